@@ -1,0 +1,25 @@
+"""The errors that causegraph raises. Each message names the cause and the cure."""
+
+
+class CausegraphError(Exception):
+    """The root of every error meant for the user's eyes."""
+
+
+class InputError(CausegraphError):
+    """A file, record or argument cannot be used."""
+
+
+class NotFoundError(CausegraphError):
+    """The library holds no such document."""
+
+
+class ModelError(CausegraphError):
+    """A model cannot be loaded or trained."""
+
+
+class DatabaseError(CausegraphError):
+    """Neo4j cannot be started or reached, or refused a request."""
+
+
+class FormatError(DatabaseError):
+    """The library was written in a form that this release must not touch."""

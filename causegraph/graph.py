@@ -1,0 +1,136 @@
+"""The typed records that every layer exchanges. `Graph` is one line of a graph file."""
+
+import json
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+Kind = Literal["event", "participant"]
+Relation = Literal["ENABLES", "BLOCKS"]
+Modality = Literal["asserted", "suspected", "hypothetical"]
+Subrelation = Literal[
+    "BEGINS", "ADDS", "ALLOWS_ACTION", "PREVENTS_REST",
+    "ENDS", "DISRUPTS", "ALLOWS_REST", "PREVENTS_ACTION",
+    "WITHOUT_EFFECT", "UNKNOWN",
+]  # fmt: skip
+
+MODALITIES: tuple[Modality, ...] = ("asserted", "suspected", "hypothetical")
+SUBRELATIONS: dict[Relation, tuple[Subrelation, ...]] = {
+    "ENABLES": ("BEGINS", "ADDS", "ALLOWS_ACTION", "PREVENTS_REST"),
+    "BLOCKS": ("ENDS", "DISRUPTS", "ALLOWS_REST", "PREVENTS_ACTION"),
+}
+
+
+def _storable(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise ValueError(f"half a surrogate pair at character {error.start}; remove it") from None
+    return text
+
+
+Text = Annotated[str, AfterValidator(_storable)]
+Id = Annotated[Text, Field(min_length=1)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Span(Record):
+    """A stretch of a document's text, in code points."""
+
+    start: int = Field(ge=0)
+    end: int = Field(ge=0)
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class Mention(Span):
+    """A trigger word, and the phrase around it."""
+
+    phrase: Span | None = None
+
+
+class Node(Record):
+    """An event or a participant. `trigger_only` marks a typed trigger that has no link."""
+
+    id: Id
+    kind: Kind
+    label: Text
+    type: Text | None = None
+    negated: bool = False
+    mentions: list[Mention] = []
+    trigger_only: bool | None = None
+
+
+class Edge(Record):
+    """A link from a cause to its effect."""
+
+    source: Id
+    target: Id
+    relation: Relation
+    subrelation: Subrelation | None = None
+    modality: Modality = "asserted"
+    confidence: float | None = Field(default=None, ge=0, le=1)
+    salient: bool | None = None
+    evidence: list[Span] = []
+    extractors: list[Text] = []
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.relation == "ENABLES" else -1
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether the link is told as something that happened and worked."""
+        return self.modality != "hypothetical" and self.subrelation != "WITHOUT_EFFECT"
+
+
+class Document(Record):
+    """A text as it was read. All offsets count in `text`."""
+
+    id: Id
+    title: Text | None = None
+    text: Text = ""
+    source: Text | None = None
+    date: Text | None = None
+    metadata: dict[str, Any] = {}
+
+
+class Graph(Document):
+    """A document with its causal graph. `provenance` says what made the graph."""
+
+    nodes: list[Node] = []
+    edges: list[Edge] = []
+    provenance: dict[str, Any] = {}
+    corrections: list[dict[str, Any]] = []
+
+    @model_validator(mode="after")
+    def _check_references(self) -> Self:
+        ids = {node.id for node in self.nodes}
+        if len(ids) < len(self.nodes):
+            raise ValueError("two nodes have the same id; give each its own")
+        for edge in self.edges:
+            for end in {edge.source, edge.target} - ids:
+                raise ValueError(f"an edge ends at {end!r}, which is not in nodes; add that node")
+        mentions = [mention for node in self.nodes for mention in node.mentions]
+        spans = [*mentions, *(mention.phrase for mention in mentions if mention.phrase)]
+        for span in spans + [span for edge in self.edges for span in edge.evidence]:
+            if not span.start <= span.end <= len(self.text):
+                raise ValueError(
+                    f"offsets {span.start} to {span.end} are not within the text's "
+                    f"{len(self.text)} characters; count them in code points of text"
+                )
+        return self
+
+    def to_json(self) -> str:
+        """This graph as one line of a graph file."""
+        unset = {name for name, value in self if not value} - {"text", "nodes", "edges"}
+        record = self.model_dump(exclude=unset | {"nodes", "edges"})
+        record["nodes"] = [
+            node.model_dump(exclude_none=True) | {"type": node.type} for node in self.nodes
+        ]
+        record["edges"] = [edge.model_dump(exclude_none=True) for edge in self.edges]
+        return json.dumps(record)

@@ -1,0 +1,1 @@
+"""Extraction and embedding. Knows nothing of Neo4j."""

@@ -1,0 +1,28 @@
+"""Sentence vectors for node names, graphs and questions."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+
+class Embedder:
+    """Unit vectors from sentence-transformers. The model is loaded on first use."""
+
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    dimension = 384
+
+    @cached_property
+    def _model(self) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        from causegraph.models.pretrained import load_pretrained
+
+        return load_pretrained(SentenceTransformer, self.name)
+
+    def __call__(self, texts: Sequence[str]) -> list[list[float]]:
+        if not texts:
+            return []
+        vectors: list[list[float]] = self._model.encode(
+            list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
+        ).tolist()
+        return vectors

@@ -1,0 +1,118 @@
+"""The contextual text encoder: a frozen base model with low-rank adapters."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from causegraph.models.batch import Batch
+from causegraph.models.layers import Dropout
+from causegraph.models.passage import Segmenter
+from causegraph.models.pretrained import load_pretrained
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.bfloat16 if native else torch.float32
+
+
+def _tokenizer(name: str, **options: Any) -> Any:
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):  # What a half-filled cache gives.
+        raise OSError("the tokenizer has no vocabulary")
+    return tokenizer
+
+
+class Adapter(nn.Module):
+    """A linear layer plus a trained low-rank update (LoRA), which stays in float32."""
+
+    def __init__(self, base: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.base = base
+        self.down = nn.Parameter(
+            torch.randn(rank, base.in_features) / (3 * base.in_features) ** 0.5
+        )
+        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
+
+    def forward(self, x: Tensor) -> Tensor:
+        low = x.flatten(0, -2) @ self.down.to(x.dtype).T
+        out = torch.addmm(self.base(x).flatten(0, -2), low, self.up.to(x.dtype).T)
+        return out.unflatten(0, x.shape[:-1])
+
+    def merged(self) -> nn.Linear:
+        self.base.weight.data += self.up.data @ self.down.data
+        return self.base
+
+
+@dataclass
+class Encoding:
+    """`layers` has a [windows, tokens, width] for each depth; `attention` likewise, per head."""
+
+    layers: tuple[Tensor, ...]
+    attention: tuple[Tensor, ...]
+    pooling: Tensor
+
+    def words(self, depth: int = -1) -> Tensor:
+        """Each word's vector at a depth: the mean of its tokens'."""
+        return self.pooling @ self.layers[depth].float()
+
+
+class Encoder(nn.Module):
+    """A BERT-like model with adapters on its top `layers` (0: all). `rank` 0 tunes it in full."""
+
+    def __init__(self, name: str, rank: int, layers: int) -> None:
+        super().__init__()
+        self.model = load_pretrained(
+            AutoModel.from_pretrained,
+            name,
+            attn_implementation="eager",
+            attention_probs_dropout_prob=0.0,
+            add_pooling_layer=False,
+            dtype=torch.float32,
+        )
+        self.tokenizer = load_pretrained(_tokenizer, name)
+        self.segment = Segmenter(self.tokenizer)
+        self.width: int = self.model.config.hidden_size
+        self.heads: int = self.model.config.num_attention_heads
+        self.model.requires_grad_(rank == 0)
+        for name, module in list(self.model.named_modules()):
+            if isinstance(module, nn.Dropout):
+                self.model.set_submodule(name, Dropout(module.p))
+        for layer in self.model.encoder.layer[-layers:] if rank else []:
+            for name, module in list(layer.named_modules()):
+                if isinstance(module, nn.Linear):
+                    layer.set_submodule(name, Adapter(module, rank))
+
+    def merge(self) -> None:
+        """Fold the adapters into the base weights, for inference."""
+        for name, module in list(self.model.named_modules()):
+            if isinstance(module, Adapter):
+                self.model.set_submodule(name, module.merged())
+
+    def narrow(self, device: torch.device) -> None:
+        """Hold the frozen weights in the device's fastest precision."""
+        for weight in self.model.parameters():
+            if not weight.requires_grad:
+                weight.data = weight.data.to(fast_dtype(device))
+
+    def forward(self, batch: Batch) -> Encoding:
+        out = self.model(
+            input_ids=batch.ids,
+            attention_mask=batch.token_mask,
+            output_hidden_states=True,
+            output_attentions=True,
+        )
+        place = torch.arange(batch.ids.shape[1], device=batch.ids.device) - batch.first[..., None]
+        inside = (place >= 0) & (place < batch.length[..., None])
+        pooling = inside / batch.length[..., None].clamp(min=1)
+        return Encoding(out.hidden_states, out.attentions, pooling)

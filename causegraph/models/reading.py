@@ -1,0 +1,115 @@
+"""Run the network over whole texts, and gather what it says of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import torch
+
+from causegraph.models.batch import Batch, by_size
+from causegraph.models.ilif import cause_probability
+from causegraph.models.layers import pick
+from causegraph.models.network import EVENT, NOT_A_NODE, PARTICIPANT, Network, Output
+from causegraph.models.passage import Passage, Window
+
+_BATCH_TOKENS = 2048
+_FAINTEST = 0.1
+
+
+@dataclass
+class Trigger:
+    """A word that may head a node. `first` and `last` are the words that bound its phrase."""
+
+    word: int
+    likely: float
+    participant: float
+    negated: float
+    first: int
+    last: int
+
+
+@dataclass
+class Pair:
+    """Probabilities for one word as the cause and another as the effect."""
+
+    cause: int
+    effect: int
+    link: float
+    reverse: float
+    path: float
+    same: float
+    blocks: float
+    without_effect: float
+    modality: list[float]
+    subrelation: list[float]
+
+
+@dataclass
+class Reading:
+    """The network's answers for a passage, keyed by word. Faint pairs are left out."""
+
+    passage: Passage
+    triggers: dict[int, Trigger] = field(default_factory=dict)
+    pairs: list[Pair] = field(default_factory=list)
+    types: dict[int, str] = field(default_factory=dict)
+
+
+@torch.inference_mode()
+def read(network: Network, texts: Sequence[str]) -> list[Reading]:
+    device = next(network.parameters()).device
+    readings = [Reading(network.encoder.segment(text)) for text in texts]
+    work = [(window, reading) for reading in readings for window in reading.passage.windows()]
+    for group in by_size(work, lambda item: item[0].size + 2, _BATCH_TOKENS):
+        output = network(Batch.of([w for w, _ in group], network.encoder.tokenizer, device))
+        _gather_triggers(output, group)
+        _gather_pairs(output, group)
+        if network.config.types:
+            _gather_types(network, output, group)
+    for reading in readings:
+        reading.pairs.sort(key=lambda pair: (pair.cause, pair.effect))
+    return readings
+
+
+def _gather_triggers(output: Output, group: list[tuple[Window, Reading]]) -> None:
+    events = output.events
+    node = pick(output.node, events.index)
+    columns = (
+        events.mask.nonzero()[:, 0],
+        events.index[events.mask],
+        1 - node.softmax(-1)[events.mask][:, NOT_A_NODE],
+        (node[..., PARTICIPANT] - node[..., EVENT]).sigmoid()[events.mask],
+        output.negated.sigmoid()[events.mask],
+        output.phrase.argmax(-1)[events.mask],
+    )
+    for row, at, likely, participant, negated, (first, last) in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        window, reading = group[row]
+        word, first, last = (window.start + index for index in (at, first, last))
+        if word in window.core or word not in reading.triggers:
+            reading.triggers[word] = Trigger(word, likely, participant, negated, first, last)
+
+
+def _gather_pairs(output: Output, group: list[tuple[Window, Reading]]) -> None:
+    links, events = output.links, output.events
+    link = cause_probability(links.rounds.logits[-1])
+    kept = events.pairs & ((link > _FAINTEST) | (links.same.sigmoid() > _FAINTEST))
+    rows, causes, effects = kept.nonzero().T
+    flags = links.path, links.same, links.blocks, links.without_effect
+    columns = (
+        *(rows, events.index[rows, causes], events.index[rows, effects], link[kept], link.mT[kept]),
+        *(flag[kept].sigmoid() for flag in flags),
+        *(choice[kept].softmax(-1) for choice in (links.modality, links.subrelation)),
+    )
+    for row, cause, effect, *answers in zip(*(column.tolist() for column in columns), strict=True):
+        window, reading = group[row]
+        if window.start + (cause + effect) // 2 in window.core:
+            reading.pairs.append(Pair(window.start + cause, window.start + effect, *answers))
+
+
+def _gather_types(network: Network, output: Output, group: list[tuple[Window, Reading]]) -> None:
+    likely, best = network.type(network.type_features(output.encoding)).softmax(-1)[..., 1:].max(-1)
+    typed = likely > network.config.type_threshold
+    for (row, at), index in zip(typed.nonzero().tolist(), best[typed].tolist(), strict=True):
+        window, reading = group[row]
+        if window.start + at < window.end and window.start + at in window.core:
+            reading.types[window.start + at] = network.config.types[index]

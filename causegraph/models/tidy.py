@@ -1,0 +1,47 @@
+"""Make a set of links into a graph that reads well."""
+
+import networkx as nx
+
+from causegraph.graph import Edge
+
+
+def without_shortcuts(links: list[tuple[Edge, float]]) -> list[Edge]:
+    """Drop each link that only restates two or three steps, all more surely direct than it.
+
+    Each edge comes with the probability that it is a direct step.
+    """
+    facts: nx.DiGraph[str] = nx.DiGraph()
+    dropped = set()
+    for edge, _ in sorted(links, key=lambda link: -link[1]):
+        if not edge.is_fact:
+            continue
+        facts.add_nodes_from((edge.source, edge.target))
+        detours = nx.all_simple_edge_paths(facts, edge.source, edge.target, cutoff=3)
+        blockers = (sum(facts.edges[step]["blocks"] for step in path) for path in detours)
+        if any((-1) ** count == edge.sign for count in blockers):
+            dropped.add((edge.source, edge.target))
+        else:
+            facts.add_edge(edge.source, edge.target, blocks=edge.sign < 0)
+    return [edge for edge, _ in links if (edge.source, edge.target) not in dropped]
+
+
+def _dag(edges: list[Edge]) -> "nx.DiGraph[str]":
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    for edge in sorted(edges, key=lambda edge: -(edge.confidence or 0)):
+        graph.add_nodes_from((edge.source, edge.target))
+        if not nx.has_path(graph, edge.target, edge.source):
+            graph.add_edge(edge.source, edge.target, weight=edge.confidence or 0)
+    return graph
+
+
+def without_cycles(edges: list[Edge]) -> list[Edge]:
+    """Break each cycle at its least confident link."""
+    graph = _dag(edges)
+    return [edge for edge in edges if graph.has_edge(edge.source, edge.target)]
+
+
+def mark_main_chain(edges: list[Edge]) -> None:
+    """Set `salient` on the chain of real links whose confidences have the greatest sum."""
+    chain = set(nx.utils.pairwise(nx.dag_longest_path(_dag([e for e in edges if e.is_fact]))))
+    for edge in edges:
+        edge.salient = (edge.source, edge.target) in chain
