@@ -1,0 +1,1 @@
+"""Trainers and metrics, over the loader's corpus readers."""

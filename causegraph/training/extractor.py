@@ -1,0 +1,85 @@
+"""Train the extractor on labelled graphs."""
+
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from causegraph.errors import InputError
+from causegraph.graph import Graph
+from causegraph.models.batch import Batch, by_size
+from causegraph.models.encoder import best_device
+from causegraph.models.network import NOT_A_NODE, Network
+from causegraph.models.passage import Window
+from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
+from causegraph.training.losses import extractor_loss
+from causegraph.training.targets import Targets
+
+Example = tuple[Window, Graph]
+
+_BATCH_TOKENS = 900
+_MASKED_TOKENS = 0.05
+
+
+def is_development(graph: Graph) -> bool:
+    """A tenth of all source documents, always the same tenth, is kept for calibration."""
+    document = str(graph.metadata.get("document", graph.id))
+    return int(hashlib.sha256(document.encode()).hexdigest(), 16) % 10 == 0
+
+
+def teachable(graph: Graph) -> Graph:
+    """The graph with only its linked nodes, which must all be placed in the text."""
+    linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
+    nodes = [node for node in graph.nodes if node.id in linked]
+    for node in nodes:
+        if not node.mentions:
+            raise InputError(
+                f"Cannot train on {graph.id}: its node {node.id} has no mentions. "
+                "Give each linked node the offsets of its trigger word."
+            )
+    return graph.model_copy(update={"nodes": nodes})
+
+
+def _restyled(text: str, chance: random.Random) -> str:
+    """The text as some databases export it, at the same offsets."""
+    draw = chance.random()
+    if draw < 0.05 and len(text.upper()) == len(text):
+        return text.upper()
+    return text.replace(",", chance.choice(" ;")) if draw > 0.93 else text
+
+
+def train_links(
+    network: Network,
+    graphs: Sequence[Graph],
+    schedule: Schedule,
+    checkpoint: Path,
+    report: Callable[[], str] = str,
+) -> None:
+    """Fit the adapters and every head but the type head."""
+    device, tokenizer = best_device(), network.encoder.tokenizer
+    network.to(device).encoder.narrow(device)
+
+    def batches(chance: random.Random) -> list[list[Example]]:
+        examples = [
+            (window, graph)
+            for graph in graphs
+            for window in network.encoder.segment(_restyled(graph.text, chance)).windows()
+        ]
+        chance.shuffle(examples)
+        return list(by_size(examples, lambda example: example[0].size + 2, _BATCH_TOKENS))
+
+    def loss(examples: list[Example]) -> Tensor:
+        batch = Batch.of([window for window, _ in examples], tokenizer, device)
+        hidden = (
+            torch.rand(batch.ids.shape, device=device) < _MASKED_TOKENS
+        ) & batch.token_mask.bool()
+        batch.ids[:, 1:].masked_fill_(hidden[:, 1:], tokenizer.mask_token_id)
+        targets = Targets(examples, device)
+        output = network(batch, labelled=targets.node > NOT_A_NODE)
+        return extractor_loss(output, targets) * 10 / _BATCH_TOKENS
+
+    recipe = fingerprint(schedule, network.config, [graph.to_json() for graph in graphs])
+    fit(network, batches, loss, schedule, Checkpoint(checkpoint, recipe), report)

@@ -1,0 +1,57 @@
+"""The losses of iLIF and of the heads around it. Each is a sum, not a mean."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from causegraph.models.ilif import NONE, Rounds
+from causegraph.models.layers import pick
+from causegraph.models.network import Output
+from causegraph.training.targets import IGNORE, Targets
+
+ALPHA, GAMMA = 0.75, 2
+
+
+def ilif_loss(rounds: Rounds, links: Tensor, weight: Tensor) -> Tensor:
+    """Equations 7 and 8: focal loss, with round l counting 1/l.
+
+    `links` [texts, i, j] says whether i causes j, and `weight` how much that pair counts.
+    """
+    classes = links.long() + 2 * links.mT.long()
+    weight = weight * torch.where(classes == NONE, 1 - ALPHA, ALPHA)
+    total = weight.new_zeros(())
+    for number, (logits, active) in enumerate(zip(rounds.logits, rounds.active, strict=True), 1):
+        log_p = logits.log_softmax(-1).gather(-1, classes[..., None]).squeeze(-1)
+        focal = -weight * (1 - log_p.exp()) ** GAMMA * log_p
+        total = total + focal[active].sum() / number
+    return total
+
+
+def flag_loss(logits: Tensor, target: Tensor) -> Tensor:
+    known = target != IGNORE
+    return functional.binary_cross_entropy_with_logits(
+        logits[known], target[known].float(), reduction="sum"
+    )
+
+
+def class_loss(logits: Tensor, target: Tensor) -> Tensor:
+    return functional.cross_entropy(logits.flatten(0, -2), target.flatten(), reduction="sum")
+
+
+def extractor_loss(output: Output, targets: Targets) -> Tensor:
+    events, links = output.events, output.links
+    pairs = targets.among(events)
+    negated = pick(targets.negated, events.index).masked_fill(~events.mask, IGNORE)
+    phrase = pick(targets.phrase, events.index).masked_fill(~events.mask[..., None], IGNORE)
+    return (
+        class_loss(output.node, targets.node)
+        + 2.0 * ilif_loss(links.rounds, pairs.link, pairs.weight)
+        + 0.5 * flag_loss(links.path, pairs.path)
+        + 0.4 * flag_loss(links.same, pairs.same)
+        + 1.0 * flag_loss(links.blocks, pairs.blocks)
+        + 0.7 * flag_loss(links.without_effect, pairs.without_effect)
+        + 0.5 * class_loss(links.modality, pairs.modality)
+        + 0.15 * class_loss(links.subrelation, pairs.subrelation)
+        + 0.3 * flag_loss(output.negated, negated)
+        + 0.2 * class_loss(output.phrase, phrase)
+    )

@@ -1,0 +1,61 @@
+"""`causegraph train`: links, then types, then calibration."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from causegraph.errors import InputError
+from causegraph.graph import Graph
+from causegraph.loader.corpora.article import Article
+from causegraph.models import folder
+from causegraph.models.network import Config, Network
+from causegraph.models.reading import read
+from causegraph.training.calibration import calibrate, score
+from causegraph.training.event_types import train_types
+from causegraph.training.extractor import is_development, teachable, train_links
+from causegraph.training.loop import Schedule
+
+log = logging.getLogger(__name__)
+
+_FRESH_RATES = 7e-4, 8e-4
+_FINE_TUNING_RATES = 1e-4, 2e-4
+
+
+def train(
+    graphs: Sequence[Graph],
+    output: Path,
+    start: Path | Config = folder.SHIPPED,
+    typed: Sequence[Article] = (),
+    epochs: int = 6,
+    seed: int = 0,
+) -> dict[str, float]:
+    """Fine-tune the model in the folder `start`, or train a new one from a config.
+
+    Writes the model to `output`, where an interrupted run resumes. Returns held-out scores.
+    """
+    graphs = [teachable(graph) for graph in graphs]
+    held_out = [graph for graph in graphs if is_development(graph)]
+    taught = [graph for graph in graphs if not is_development(graph)]
+    if not any(graph.edges for graph in taught):
+        raise InputError(
+            "There is no link to train on. Give more graphs with text, nodes and edges."
+        )
+    log.info(f"training on {len(taught)} graphs; {len(held_out)} are held out")
+    torch.manual_seed(seed)
+    network = Network(start) if isinstance(start, Config) else folder.load(start)
+    rates = _FRESH_RATES if isinstance(start, Config) else _FINE_TUNING_RATES
+    texts = [graph.text for graph in held_out]
+
+    def report() -> str:
+        scores = score(network.config, read(network, texts), held_out)
+        return f"held-out chain F1 {scores['chain f1']}" if held_out else ""
+
+    train_links(network, taught, Schedule(epochs, *rates, seed), output / "checkpoint.pt", report)
+    if typed:
+        train_types(network, typed, seed)
+    readings = read(network, texts)
+    calibrate(network.config, readings, held_out)
+    folder.save(network, output)
+    return score(network.config, readings, held_out) if held_out else {}
