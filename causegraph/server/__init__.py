@@ -1,0 +1,1 @@
+"""The private Neo4j: fetch, configure, start, stop."""
