@@ -36,6 +36,13 @@ Id = Annotated[Text, Field(min_length=1)]
 class Record(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, fields: Any) -> Any:
+        if isinstance(fields, dict):
+            return {name: value for name, value in fields.items() if value is not None}
+        return fields
+
 
 class Span(Record):
     """A stretch of a document's text, in code points."""
@@ -89,7 +96,10 @@ class Edge(Record):
 
 
 class Document(Record):
-    """A text as it was read. All offsets count in `text`."""
+    """A text as it was read. All offsets count in `text`.
+
+    `origin` is the file or stream that it came from. It is not part of a graph file.
+    """
 
     id: Id
     title: Text | None = None
@@ -97,6 +107,7 @@ class Document(Record):
     source: Text | None = None
     date: Text | None = None
     metadata: dict[str, Any] = {}
+    origin: Text | None = Field(default=None, exclude=True, repr=False)
 
 
 class Graph(Document):

@@ -16,8 +16,8 @@ def read_maven(path: Path) -> list[Article]:
             return [_article(json.loads(line)) for line in lines if line.strip()]
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(
-            f"{path} is not a labelled MAVEN-ERE file ({error!r}). Give train.jsonl or valid.jsonl; "
-            "the official test.jsonl has no labels."
+            f"{path} is not a labelled MAVEN-ERE file ({error!r}). "
+            "Give train.jsonl or valid.jsonl; the official test.jsonl has no labels."
         ) from error
 
 

@@ -1,0 +1,27 @@
+"""Markdown as plain text."""
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def _inline(token: Token) -> str:
+    return "".join(
+        " " if child.type.endswith("break") else child.content
+        for child in token.children or []
+        if child.type in ("text", "code_inline", "softbreak", "hardbreak")
+    ).strip()
+
+
+def markdown_text(markdown: str) -> tuple[str | None, str]:
+    """The opening heading, and the prose: a paragraph for each block or table row, without code."""
+    tokens = _PARSER.parse(markdown)
+    blocks: list[list[str]] = []
+    for token in tokens:
+        if token.type in ("heading_open", "paragraph_open", "tr_open"):
+            blocks.append([])
+        elif token.type == "inline" and (words := _inline(token)):
+            blocks[-1].append(words)
+    title = _inline(tokens[1]) if tokens and tokens[0].type == "heading_open" else None
+    return title, "\n\n".join(" | ".join(block) for block in blocks if block)
