@@ -1,0 +1,1 @@
+"""The Cypher files, and the code that runs them. Knows nothing of torch."""

@@ -1,0 +1,122 @@
+"""A Neo4j database, with the driver's errors turned into the product's."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.graph import Node, Relationship
+from neo4j.graph import Path as GraphPath
+
+from causegraph.errors import DatabaseError
+
+T = TypeVar("T")
+Row = dict[str, Any]
+Run = Callable[..., list[Row]]  # Runs the .cypher file of a name, with keyword parameters.
+
+
+@cache
+def cypher(name: str) -> str:
+    return (Path(__file__).parent / "queries" / f"{name}.cypher").read_text("utf-8")
+
+
+class Connection:
+    def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None) -> None:
+        self._address = uri.rpartition("@")[2]  # A password in the URI must not reach a message.
+        self._database = database
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                uri, auth=auth, notifications_min_severity="OFF", telemetry_disabled=True
+            )
+        except (ConfigurationError, ValueError):
+            raise DatabaseError(
+                f"{self._address} is not a Neo4j address. Write NEO4J_URI as bolt://host:7687, and "
+                "give the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from None
+        try:
+            with self._explained():
+                self._driver.verify_connectivity()
+        except DatabaseError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        with self._explained(), self._driver.session(database=self._database) as session:
+            return session.execute_read(lambda tx: tx.run(cypher(name), parameters).data())
+
+    def write(self, work: Callable[[Run], T]) -> T:
+        """Do `work` in one transaction. It is repeated after a passing fault."""
+
+        def transaction(tx: neo4j.ManagedTransaction) -> T:
+            return work(lambda name, /, **parameters: tx.run(cypher(name), parameters).data())
+
+        with self._explained(), self._driver.session(database=self._database) as session:
+            return session.execute_write(transaction)
+
+    def change_schema(self, statement: str) -> None:
+        with self._explained():
+            try:
+                self._driver.execute_query(statement, database_=self._database)
+            except Neo4jError as error:
+                if "AlreadyExists" not in str(error.code):  # Another process got there first.
+                    raise
+
+    def query(self, text: str, parameters: Row, write: bool, timeout: float) -> list[Row]:
+        """Run a user's query. Unless `write`, the server itself refuses any change."""
+        mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+        with (
+            self._explained(),
+            self._driver.session(database=self._database, default_access_mode=mode) as session,
+        ):
+            result = session.run(neo4j.Query(text, timeout=timeout), parameters)
+            return [_plain(dict(row)) for row in result]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except AuthError as error:
+            raise DatabaseError(
+                f"Neo4j at {self._address} refused the login. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except Neo4jError as error:
+            cures = {
+                "AccessMode": "The query would change the database; add --write to allow that.",
+                "ParameterMissing": "Give each with --param NAME=VALUE.",
+                "TransactionTimedOut": "Narrow the query, or raise --timeout.",
+                "DatabaseNotFound": "Check NEO4J_DATABASE.",
+            }
+            cure = next((text for code, text in cures.items() if code in str(error.code)), "")
+            raise DatabaseError(f"Neo4j says: {error.message} {cure}".strip()) from error
+        except (DriverError, OSError) as error:
+            raise DatabaseError(
+                f"Cannot reach Neo4j at {self._address} ({str(error).splitlines()[0]}). "
+                "Check that it runs, or unset NEO4J_URI to use the private server."
+            ) from error
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise DatabaseError(f"Neo4j cannot take that value ({error}); change it.") from error
+
+
+def _plain(value: Any) -> Any:
+    """A result as JSON would hold it. A whole node comes without its vector."""
+    match value:
+        case Node():
+            return {key: _plain(item) for key, item in value.items() if key != "embedding"}
+        case Relationship():
+            return {"type": value.type} | {key: _plain(item) for key, item in value.items()}
+        case GraphPath():
+            return {"nodes": _plain(list(value.nodes)), "links": _plain(list(value.relationships))}
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+        case list():
+            return [_plain(item) for item in value]
+        case None | str() | int() | float():
+            return value
+    return str(value)

@@ -1,0 +1,2 @@
+// Wait until the library's own indexes can be queried.
+CALL db.awaitIndex('causegraph_node_meaning') CALL db.awaitIndex('causegraph_node_words')

@@ -1,0 +1,8 @@
+// Store each of $rows as a document with an empty graph. A replaced document keeps its node.
+UNWIND $rows AS row
+MERGE (document:Causegraph {uid: row.document.uid})
+SET document:Document, document += row.document
+CREATE (document)-[:HAS_GRAPH]->(graph:Causegraph:InstanceGraph)
+SET graph = row.graph
+WITH graph, row
+CALL db.create.setNodeVectorProperty(graph, 'embedding', row.embedding)

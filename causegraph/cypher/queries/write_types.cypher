@@ -1,0 +1,8 @@
+// Store the event types $rows, each under its parent.
+UNWIND $rows AS row
+MERGE (type:Causegraph {uid: row.uid})
+SET type:EventType, type.name = row.name
+WITH type, row
+WHERE row.parent IS NOT NULL
+MERGE (parent:Causegraph {uid: row.parent})
+MERGE (type)-[:SUBTYPE_OF]->(parent)
