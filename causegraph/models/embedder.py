@@ -1,8 +1,17 @@
 """Sentence vectors for node names, graphs and questions."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from typing import Any
+
+
+@cache
+def _model(name: str) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    from causegraph.models.pretrained import load_pretrained
+
+    return load_pretrained(SentenceTransformer, name)
 
 
 class Embedder:
@@ -11,18 +20,10 @@ class Embedder:
     name = "sentence-transformers/all-MiniLM-L6-v2"
     dimension = 384
 
-    @cached_property
-    def _model(self) -> Any:
-        from sentence_transformers import SentenceTransformer
-
-        from causegraph.models.pretrained import load_pretrained
-
-        return load_pretrained(SentenceTransformer, self.name)
-
     def __call__(self, texts: Sequence[str]) -> list[list[float]]:
         if not texts:
             return []
-        vectors: list[list[float]] = self._model.encode(
+        vectors = _model(self.name).encode(
             list(texts), batch_size=64, normalize_embeddings=True, show_progress_bar=False
-        ).tolist()
-        return vectors
+        )
+        return vectors.tolist()

@@ -83,6 +83,7 @@ class Encoder(nn.Module):
         self.tokenizer = load_pretrained(_tokenizer, name)
         self.segment = Segmenter(self.tokenizer)
         self.width: int = self.model.config.hidden_size
+        self.depth: int = self.model.config.num_hidden_layers
         self.heads: int = self.model.config.num_attention_heads
         self.model.requires_grad_(rank == 0)
         for name, module in list(self.model.named_modules()):

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from causegraph.batching import in_batches
 from causegraph.errors import InputError
 from causegraph.graph import Document, Graph
 from causegraph.models import folder
@@ -13,19 +14,6 @@ if TYPE_CHECKING:
     from causegraph.models.network import Network
 
 _REVISION = 1  # Raise this when the same weights and settings would give another graph.
-_BATCH_CHARACTERS = 24_000  # A few seconds of work on a laptop.
-
-
-def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text) + 100
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 class Extractor:

@@ -78,7 +78,8 @@ class Network(nn.Module):
         super().__init__()
         self.config = config
         self.encoder = Encoder(config.base, config.rank, config.adapted_layers)
-        inputs, maps = self.encoder.width, config.attention_layers * self.encoder.heads
+        inputs = self.encoder.width
+        maps = min(config.attention_layers, self.encoder.depth) * self.encoder.heads
         self.norm = nn.Sequential(nn.LayerNorm(inputs), Dropout(config.dropout))
         self.node = mlp(inputs, config.width, 4, config.dropout)
         self.phrase = PhraseHead(inputs)
@@ -89,7 +90,7 @@ class Network(nn.Module):
         """Start an untrained type head. Its class 0 is "no trigger"."""
         self.config.types = names
         inputs = len(self.config.type_depths) * self.encoder.width
-        self.type = nn.Sequential(Dropout(0.2), mlp(inputs, 768, len(names) + 1, 0.2))
+        self.event_type = nn.Sequential(Dropout(0.2), mlp(inputs, 768, len(names) + 1, 0.2))
 
     def for_inference(self) -> Self:
         """Merge the adapters and move to the best device. It cannot be trained or saved after."""
@@ -98,7 +99,7 @@ class Network(nn.Module):
         return self.eval()
 
     def type_features(self, encoding: Encoding) -> Tensor:
-        words = [encoding.words(depth) for depth in self.config.type_depths]
+        words = [encoding.words(min(at, self.encoder.depth)) for at in self.config.type_depths]
         return torch.cat([nn.functional.layer_norm(each, each.shape[-1:]) for each in words], -1)
 
     def forward(self, batch: Batch, labelled: Tensor | None = None) -> Output:

@@ -107,7 +107,9 @@ def _gather_pairs(output: Output, group: list[tuple[Window, Reading]]) -> None:
 
 
 def _gather_types(network: Network, output: Output, group: list[tuple[Window, Reading]]) -> None:
-    likely, best = network.type(network.type_features(output.encoding)).softmax(-1)[..., 1:].max(-1)
+    likely, best = (
+        network.event_type(network.type_features(output.encoding)).softmax(-1)[..., 1:].max(-1)
+    )
     typed = likely > network.config.type_threshold
     for (row, at), index in zip(typed.nonzero().tolist(), best[typed].tolist(), strict=True):
         window, reading = group[row]

@@ -1,5 +1,7 @@
 """Make a set of links into a graph that reads well."""
 
+from itertools import pairwise
+
 import networkx as nx
 
 from causegraph.graph import Edge
@@ -16,8 +18,8 @@ def without_shortcuts(links: list[tuple[Edge, float]]) -> list[Edge]:
         if not edge.is_fact:
             continue
         facts.add_nodes_from((edge.source, edge.target))
-        detours = nx.all_simple_edge_paths(facts, edge.source, edge.target, cutoff=3)
-        blockers = (sum(facts.edges[step]["blocks"] for step in path) for path in detours)
+        detours = nx.all_simple_paths(facts, edge.source, edge.target, cutoff=3)
+        blockers = (sum(facts.edges[step]["blocks"] for step in pairwise(path)) for path in detours)
         if any((-1) ** count == edge.sign for count in blockers):
             dropped.add((edge.source, edge.target))
         else:
@@ -42,6 +44,6 @@ def without_cycles(edges: list[Edge]) -> list[Edge]:
 
 def mark_main_chain(edges: list[Edge]) -> None:
     """Set `salient` on the chain of real links whose confidences have the greatest sum."""
-    chain = set(nx.utils.pairwise(nx.dag_longest_path(_dag([e for e in edges if e.is_fact]))))
+    chain = set(pairwise(nx.dag_longest_path(_dag([e for e in edges if e.is_fact]))))
     for edge in edges:
         edge.salient = (edge.source, edge.target) in chain

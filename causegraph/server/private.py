@@ -74,7 +74,8 @@ class PrivateServer:
     def password(self) -> str:
         if not self.password_file.exists():
             raise DatabaseError(
-                f"The library's password file {self.password_file} is gone. Restore it from a backup."
+                f"The library's password file {self.password_file} is gone. "
+                "Restore it from a backup."
             )
         return self.password_file.read_text("ascii").strip()
 
@@ -158,7 +159,7 @@ class PrivateServer:
 
     def _answers(self, running: Running) -> bool:
         deadline = time.monotonic() + _START_SECONDS
-        while not (_is_open(running.bolt) and _is_open(running.http)):
+        while not (is_listening(running.bolt) and is_listening(running.http)):
             time.sleep(0.25)
             if not self.status():
                 return False
@@ -170,7 +171,7 @@ class PrivateServer:
         return True
 
 
-def _is_open(port: int) -> bool:
+def is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((_LOOPBACK, port)) == 0
 

@@ -42,7 +42,7 @@ def train_types(network: Network, articles: Sequence[Article], seed: int, epochs
     """Replace the type head. One sentence in twenty is held out to choose its threshold."""
     torch.manual_seed(seed)
     network.reset_types(sorted({name for each in articles for name in each.types.values()}))
-    head = network.type.to(next(network.parameters()).device)
+    head = network.event_type.to(next(network.parameters()).device)
     network.eval()
     features, labels = _features(network, [each for n, each in enumerate(articles) if n % 20])
     held_out, answers = _features(network, articles[::20])

@@ -21,22 +21,31 @@ def _records(paths: list[Path]) -> Iterator[dict[str, Any]]:
             yield from map(json.loads, lines)
 
 
-def read_labels(labels: Path, data: Path) -> Iterator[Graph]:
-    """Every training passage as a graph, with its source document's name in `metadata`."""
+def read_labels(labels: Path, data: Path, held_out: bool = False) -> Iterator[Graph]:
+    """The training passages, or the held-out ones, with each's source document in `metadata`."""
+    if not held_out:
+        for record in _records([data / "real-prose/train.jsonl"]):
+            document = _POSTMORTEM_PASSAGE.sub(r"\1", record["id"])
+            yield Graph(**record, metadata={"document": document})
     source = cache(read_source)
-    for record in _records([data / "real-prose/train.jsonl"]):
-        yield Graph(**record, metadata={"document": _POSTMORTEM_PASSAGE.sub(r"\1", record["id"])})
-    for record in _records(sorted(labels.glob("offsets/*.jsonl"))):
-        text = source(record["source"], data)[record["document"]][record["start"] : record["end"]]
-        if hashlib.sha256(text.encode()).hexdigest() != record["sha256"]:
-            raise InputError(
-                f"The text of {record['id']} in {data} is not the text that was labelled. "
-                "Use the copies that labels/README.md lists."
-            )
-        for node in record["nodes"]:
-            phrase = node["mentions"][0]["phrase"]
-            node["label"] = text[phrase["start"] : phrase["end"]]
-        document = f"{record['source']}-{record['document']}"
-        yield Graph(**record, text=text, metadata={"document": document})
-    for record in _records(sorted(labels.glob("written/*.jsonl"))):
-        yield Graph(**record)
+    for kind in ["held-out"] if held_out else ["offsets", "written"]:
+        for record in _records(sorted(labels.glob(f"{kind}/*.jsonl"))):
+            if "text" in record:
+                yield Graph(**record)
+            else:
+                yield _joined(record, source(record["source"], data)[record["document"]])
+
+
+def _joined(record: dict[str, Any], document: str) -> Graph:
+    text = document[record["start"] : record["end"]]
+    if hashlib.sha256(text.encode()).hexdigest() != record["sha256"]:
+        raise InputError(
+            f"The text of {record['id']} is not the text that was labelled. "
+            "Use the copies that labels/README.md lists."
+        )
+    for node in record["nodes"]:
+        phrase = node["mentions"][0]["phrase"]
+        node["label"] = text[phrase["start"] : phrase["end"]]
+    return Graph(
+        **record, text=text, metadata={"document": f"{record['source']}-{record['document']}"}
+    )

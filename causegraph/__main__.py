@@ -1,0 +1,3 @@
+from causegraph.cli import main
+
+main(prog_name="causegraph")

@@ -1,0 +1,163 @@
+"""Commands that measure the extractor, and iLIF on its paper's benchmarks."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from causegraph.commands.options import (
+    EXISTING_FILE,
+    EXISTING_FOLDER,
+    NEW_FOLDER,
+    extractor_options,
+    paths_argument,
+    seed_option,
+    together,
+)
+from causegraph.commands.output import format_option, print_rows
+from causegraph.graph import Document
+from causegraph.loader.files import read_graphs
+from causegraph.models.extractor import Extractor
+
+_benchmark_options = together(
+    click.option("--output", type=NEW_FOLDER, required=True, help="For checkpoints and results."),
+    click.option(
+        "--preset",
+        type=click.Choice(["laptop", "paper-eventstoryline", "paper-maven-ere"]),
+        default="laptop",
+        show_default=True,
+        help="The paper's presets follow its appendix B and want a GPU.",
+    ),
+    click.option(
+        "--variant",
+        type=click.Choice(
+            ["full", "existence", "plain", "no-direction", "no-edge-types", "no-iteration"]
+        ),
+        default="full",
+        show_default=True,
+        help="The whole model, a baseline or an ablation.",
+    ),
+    click.option("--epochs", type=click.IntRange(1), help="[default: the preset's]"),
+    seed_option,
+    format_option,
+)
+
+
+@click.group()
+def evaluate() -> None:
+    """Measure the extractor, or train and test iLIF on a benchmark."""
+
+
+@evaluate.command()
+@paths_argument
+@extractor_options
+@click.option("--rounds", type=click.IntRange(0), help="iLIF's most rounds. [default: the model's]")
+@format_option
+def links(paths: list[str], rounds: int | None, format: str, **settings: Any) -> None:
+    """Score the extractor, from raw text, against graph files.
+
+    \b
+      causegraph evaluate links checked.jsonl --model my-model
+    """
+    from causegraph.training.metrics import score_links
+
+    references, extractor = list(read_graphs(paths)), Extractor(**settings)
+    if rounds is not None:
+        extractor.network.config.ilif.rounds = rounds
+    print_rows([score_links(zip(references, extractor.extract(references), strict=True))], format)
+
+
+@evaluate.command()
+@click.argument("name", type=click.Choice(["maven-ere", "meci", "maven-types"]))
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@extractor_options
+@format_option
+def corpus(name: str, path: Path, format: str, **settings: Any) -> None:
+    """Score the extractor, from raw text, against a corpus that people labelled.
+
+    \b
+      causegraph evaluate corpus meci meci/dev
+    """
+    from causegraph.loader.corpora.maven import read_maven
+    from causegraph.loader.corpora.meci import read_meci
+    from causegraph.training.metrics import score_corpus_links, score_types
+
+    articles = read_meci(path) if name == "meci" else read_maven(path)
+    graphs = Extractor(**settings).extract(Document(id=a.id, text=a.text) for a in articles)
+    score = score_types if name == "maven-types" else score_corpus_links
+    print_rows([score(zip(articles, graphs, strict=True))], format)
+
+
+@evaluate.command()
+@click.argument("folder", type=EXISTING_FOLDER)
+@click.option(
+    "--split",
+    type=click.Choice(["shuffled", "topics"]),
+    default="shuffled",
+    show_default=True,
+    help="Folds of shuffled documents, as in the paper, or of whole topics.",
+)
+@click.option(
+    "--fold", "folds", type=click.IntRange(1, 5), multiple=True, help="[default: all five]"
+)
+@_benchmark_options
+def eventstoryline(
+    folder: Path,
+    split: str,
+    folds: list[int],
+    output: Path,
+    preset: str,
+    variant: str,
+    epochs: int | None,
+    seed: int,
+    format: str,
+) -> None:
+    """Train and test iLIF on EventStoryLine, with the events given.
+
+    Finished folds are read back from the output folder, and an interrupted one resumes.
+
+    \b
+      causegraph evaluate eventstoryline EventStoryLine/ --output runs --fold 1
+    """
+    from causegraph.training import benchmark
+
+    settings = benchmark.make_preset(preset, variant, epochs)
+    splits = benchmark.eventstoryline_folds(folder, by_topic=split == "topics")
+    counts: Counter[str] = Counter()
+    for fold in sorted(set(folds)) or range(1, len(splits) + 1):
+        name = f"eventstoryline-{split}-{variant}-{fold}"
+        counts += benchmark.run(splits[fold - 1], settings, seed, output, name)
+    print_rows(benchmark.table(counts, settings), format)
+
+
+@evaluate.command("maven-ere")
+@click.argument("train", type=EXISTING_FILE)
+@click.argument("test", type=EXISTING_FILE)
+@_benchmark_options
+def maven_ere(
+    train: Path,
+    test: Path,
+    output: Path,
+    preset: str,
+    variant: str,
+    epochs: int | None,
+    seed: int,
+    format: str,
+) -> None:
+    """Train and test iLIF on MAVEN-ERE's official files, with the events given.
+
+    \b
+      causegraph evaluate maven-ere train.jsonl valid.jsonl --output runs --preset paper-maven-ere
+    """
+    from causegraph.training import benchmark
+
+    settings, split = (
+        benchmark.make_preset(preset, variant, epochs),
+        benchmark.maven_split(train, test),
+    )
+    counts = benchmark.run(split, settings, seed, output, f"maven-ere-{variant}")
+    print_rows(benchmark.table(counts, settings), format)
+
+
+COMMANDS = [evaluate]

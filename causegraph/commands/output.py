@@ -1,0 +1,75 @@
+"""Print rows as a table, JSON or CSV. Users' text stays text in each."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+format_option = click.option(
+    "--format",
+    type=click.Choice(["table", "json", "csv"]),
+    default="table",
+    show_default=True,
+    help="How to print the result.",
+)
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PIPED_WIDTH = 200
+_errors = Console(stderr=True)
+
+
+def _escaped(text: str) -> str:
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def inert(text: str) -> str:
+    """One line with nothing in it that a terminal would obey."""
+    return _escaped(" ".join(text.split()))
+
+
+def error_console() -> Console:
+    return _errors
+
+
+def console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+
+
+def notice(message: str) -> None:
+    _errors.print(Text(inert(message)), soft_wrap=True)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
+def _spreadsheet_cell(value: Any) -> str:
+    text = _escaped(_cell(value))
+    is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula else text
+
+
+def print_rows(rows: Sequence[dict[str, Any]], format: str) -> None:
+    if format == "json":
+        click.echo(json.dumps(rows, indent=1))
+    elif format == "csv" and rows:
+        lines = [rows[0], *(row.values() for row in rows)]
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows(map(_spreadsheet_cell, line) for line in lines)
+    elif rows:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for name in rows[0]:
+            table.add_column(Text(inert(name)), overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(inert(_cell(value))) for value in row.values()))
+        console().print(table)

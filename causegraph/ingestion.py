@@ -1,0 +1,96 @@
+"""Take a stream of documents into the store: skip, extract, write, count."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from causegraph.batching import in_batches
+from causegraph.cypher.rows import checksum
+from causegraph.cypher.store import Store, Stored
+from causegraph.errors import InputError
+from causegraph.graph import Document, Graph
+
+D = TypeVar("D", bound=Document)
+
+
+@dataclass
+class Report:
+    """How many documents met each end, and a message for each file or line that was refused."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    failures: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Ingestion(Generic[D]):
+    """One run of `ingest` or `import`. `progress` hears of each commit and each failure."""
+
+    store: Store
+    is_unchanged: Callable[[D, Stored], bool]
+    to_graphs: Callable[[Sequence[D]], Sequence[Graph]]
+    id_prefix: str
+    replace: bool
+    progress: Callable[[Report], None] | None
+    report: Report = field(default_factory=Report)
+
+    def fail(self, error: InputError) -> None:
+        self.report.failures.append(str(error))
+        self._tell()
+
+    def run(self, documents: Iterable[D]) -> Report:
+        for batch in in_batches(self._distinct(documents)):
+            held = self.store.states(document.id for document in batch)
+            if wanted := [d for d in batch if self._is_wanted(d, held.get(d.id))]:
+                self._write(self.to_graphs(wanted))
+            self._tell()
+        return self.report
+
+    def _tell(self) -> None:
+        if self.progress:
+            self.progress(self.report)
+
+    def _distinct(self, documents: Iterable[D]) -> Iterator[D]:
+        seen: dict[str, str] = {}
+        for document in documents:
+            document = document.model_copy(update={"id": self.id_prefix + document.id})
+            content = checksum(document.model_dump())
+            if document.id not in seen:
+                seen[document.id] = content
+                yield document
+            elif seen[document.id] == content:
+                self.report.unchanged += 1
+            else:
+                self._refuse(
+                    document,
+                    "was already used in this run for a different document; give each its own id, "
+                    "or load the files one at a time with --id-prefix",
+                )
+
+    def _is_wanted(self, document: D, held: Stored | None) -> bool:
+        if held and self.is_unchanged(document, held):
+            self.report.unchanged += 1
+            return False
+        return not self._is_refused(document, held)
+
+    def _is_refused(self, document: Document, held: Stored | None) -> bool:
+        if self.replace or not held or not held.clashes_with(document):
+            return False
+        self._refuse(
+            document,
+            f"is held by {held.origin or 'a program'} with other text; "
+            "use --id-prefix to keep both, or --replace to take this one",
+        )
+        return True
+
+    def _refuse(self, document: Document, why: str) -> None:
+        self.fail(InputError(f"{document.origin or 'document'}: the id {document.id!r} {why}"))
+
+    def _write(self, graphs: Sequence[Graph]) -> None:
+        before = self.store.write(graphs, self.replace)
+        for graph in graphs:
+            if graph.id not in before:
+                self.report.added += 1
+            elif not self._is_refused(graph, before[graph.id]):  # Another writer may have won.
+                self.report.replaced += 1
