@@ -1,0 +1,48 @@
+"""Small graphs for tests."""
+
+from causegraph import Edge, Graph, Mention, Node, Span
+
+
+def story(id, *links, participants=(), **fields):
+    """A graph with a sentence for each (cause, relation, effect, confidence, other fields)."""
+    text, nodes, edges = "", {}, []
+    for cause, relation, effect, confidence, *more in links:
+        start = len(text)
+        text += f"{cause} {relation.lower()} {effect}. "
+        for name, at in ((cause, start), (effect, len(text) - len(effect) - 2)):
+            kind = "participant" if name in participants else "event"
+            node = nodes.setdefault(name, Node(id=name, kind=kind, label=name))
+            phrase = Span(start=at, end=at + len(name))
+            trigger = phrase.end - len(name.split()[-1])
+            node.mentions.append(Mention(start=trigger, end=phrase.end, phrase=phrase))
+        edges.append(
+            Edge(
+                source=cause,
+                target=effect,
+                relation=relation,
+                confidence=confidence,
+                evidence=[Span(start=start, end=len(text) - 1)],
+                **(more[0] if more else {}),
+            )
+        )
+    return Graph(id=id, text=text, nodes=list(nodes.values()), edges=edges, **fields)
+
+
+def flood():
+    return story(
+        "flood",
+        ("heavy rain", "ENABLES", "the levee broke", 0.9),
+        ("the levee broke", "ENABLES", "the town flooded", 0.8),
+        ("budget cuts", "BLOCKS", "dike maintenance", 0.7),
+        ("dike maintenance", "BLOCKS", "the levee broke", 0.6),
+        ("the town flooded", "BLOCKS", "the harvest", 0.9),
+        ("sandbagging", "BLOCKS", "the town flooded", 0.9, {"subrelation": "WITHOUT_EFFECT"}),
+        ("a second pump", "BLOCKS", "the town flooded", 0.5, {"modality": "hypothetical"}),
+        ("the town flooded", "ENABLES", "opening the sluices", 0.7),
+        ("opening the sluices", "BLOCKS", "the town flooded", 0.7, {"subrelation": "ENDS"}),
+        title="Spring flood",
+    )
+
+
+def node_count(library):
+    return library.query("MATCH (n) RETURN count(n) AS n")[0]["n"]

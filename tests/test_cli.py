@@ -1,0 +1,103 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+from stories import flood, story
+
+from causegraph.cli import main
+
+KILN = "The kiln cracked because the thermostat stuck."
+
+
+def test_ingest_names_a_bad_file_takes_the_rest_and_answers(library, cli, tmp_path):
+    (tmp_path / "bad.txt").write_bytes(b"\xff\xfe\x00")
+    (tmp_path / "kiln.txt").write_text(KILN)
+    result = cli("ingest", tmp_path)
+    assert result.exit_code == 1
+    assert "bad.txt: not UTF-8" in result.stderr and "1 added" in result.stderr
+    [chain] = json.loads(cli("why", "the kiln cracked", "--format", "json").stdout)
+    assert "stuck" in chain["nodes"][0] and (chain["sign"], chain["quotes"]) == (1, [KILN])
+    assert KILN in cli("why", "the kiln cracked").stdout
+    assert KILN in cli("show", "kiln.txt").stdout
+    assert cli("delete", tmp_path / "kiln.txt").exit_code == 0
+    assert "library is empty" in cli("list").stderr
+
+
+def test_extract_piped_to_import_is_an_ingest(library, cli):
+    graphs = cli("extract", "-", "--format", "jsonl", input=KILN).stdout
+    assert cli("import", "-", input=graphs).exit_code == 0
+    assert cli("export").stdout == graphs
+    [counts] = json.loads(cli("ingest", "-", "--format", "json", input=KILN).stdout)
+    assert counts == {"added": 0, "replaced": 0, "unchanged": 1, "failed": 0}
+
+
+def test_standard_input_may_be_json_lines(cli):
+    result = cli("extract", "-", input=json.dumps({"id": "k", "text": KILN}) + "\n{broken\n")
+    assert (json.loads(result.stdout)["id"], result.exit_code) == ("k", 1)
+    assert "line 2" in result.stderr
+
+
+def test_nothing_close_is_said_and_json_stays_an_array(library, cli):
+    library.import_graphs(flood())
+    result = cli("effects", "a violin concerto", "--format", "json")
+    assert (json.loads(result.stdout), result.exit_code) == ([], 0)
+    assert "Nothing in the library is close" in result.stderr
+
+
+def test_users_text_stays_text(library, cli):
+    hostile = "=cmd() \x1b[2J [red]x[/nope] exploded"
+    library.import_graphs(story("h", (hostile, "ENABLES", "the fire", 1), title=hostile))
+    for command in (
+        ["why", "the fire"],
+        ["show", "h"],
+        ["list"],
+        ["stops", hostile],
+        ["show", "\x1b"],
+    ):
+        assert "\x1b" not in cli(*command, color=True).output
+    assert "[red]x[/nope]" in cli("list").stdout
+    [row] = csv.DictReader(io.StringIO(cli("why", "the fire", "--format", "csv").stdout))
+    assert row["chain"].startswith("'=cmd()")
+    assert json.loads(cli("list", "--format", "json").stdout)[0]["title"] == hostile
+
+
+def test_query_takes_parameters_and_needs_leave_to_write(library, cli):
+    query = "RETURN $n + 1 AS n, $s AS s, date('2020-01-02') AS d"
+    result = cli("query", query, "--param", "n=1", "--param", "s=a=b", "--format", "json")
+    assert json.loads(result.stdout) == [{"n": 2, "s": "a=b", "d": "2020-01-02"}]
+    refused = cli("query", "CREATE (:Note)")
+    assert refused.exit_code == 1 and "--write" in refused.stderr
+    assert cli("query", "CREATE (:Note)", "--write").exit_code == 0
+
+
+def test_db_status_names_the_password_file_but_not_the_password(server, cli):
+    result = cli("db", "start", "--format", "json")
+    [status] = json.loads(result.stdout)
+    assert (status["status"], status["pid"]) == ("running", server.status().pid)
+    assert server.password not in result.output
+
+
+def commands(group, prefix=""):
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+def test_every_command_has_an_example_and_every_option_is_documented():
+    manual = (Path(__file__).parent.parent / "docs/commands.md").read_text()
+    for name, command in commands(main):
+        assert f"causegraph {name}" in command.help
+        assert f"`{name}" in manual
+        options = [p.opts[0] for p in command.params if isinstance(p, click.Option)]
+        assert [option for option in options if option not in manual] == []
+
+
+def test_starting_up_imports_no_model_library():
+    code = "import sys, causegraph.cli; print({'torch', 'transformers'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

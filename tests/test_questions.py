@@ -1,0 +1,115 @@
+import random
+import re
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+from stories import flood, story
+
+import causegraph
+from causegraph.errors import DatabaseError, InputError
+
+
+@pytest.fixture
+def library(library):
+    outage = story("outage", ("the certificate expired", "ENABLES", "checkout failed", 0.9))
+    library.import_graphs([flood(), outage])
+    return library
+
+
+def summary(chains):
+    return [(chain.nodes, chain.sign, chain.confidence) for chain in chains]
+
+
+def test_why_gives_whole_chains_with_their_net_sign_surest_first(library):
+    chains = library.why("Why did the town flood?")
+    assert summary(chains) == [
+        (["heavy rain", "the levee broke", "the town flooded"], 1, 0.72),
+        (["budget cuts", "dike maintenance", "the levee broke", "the town flooded"], 1, 0.336),
+    ]
+    assert (chains[0].document, chains[0].title) == ("flood", "Spring flood")
+    assert chains[0].quotes == [
+        "heavy rain enables the levee broke.",
+        "the levee broke enables the town flooded.",
+    ]
+
+
+def test_effects_follow_a_cycle_once(library):
+    assert [(chain.nodes[-1], chain.sign) for chain in library.effects("the levee broke")] == [
+        ("the harvest", -1),
+        ("opening the sluices", 1),
+    ]
+
+
+def test_limits_shorten_and_widen_the_walk(library):
+    def causes(**limits):
+        return [chain.nodes[0] for chain in library.why("the town flooded", **limits)]
+
+    assert causes(depth=1) == ["the levee broke"]
+    assert causes(top=1) == causes(min_confidence=0.65) == ["heavy rain"]
+    assert "a second pump" in causes(hypothetical=True)
+    with pytest.raises(InputError, match="depth"):
+        causes(depth=99)
+
+
+def test_chains_join_two_events_of_one_document(library):
+    [chain] = library.chains("budget cuts", "harvest")
+    assert (len(chain.links), chain.sign) == (4, -1)
+    assert not library.chains("budget cuts", "harvest", depth=3)
+    assert not library.chains("harvest", "budget cuts")
+    assert not library.chains("heavy rain", "checkout failed")
+
+
+def test_stops_tells_what_ended_it_from_what_failed_or_was_proposed(library):
+    links = [chain.links[0] for chain in library.stops("the town flooded")]
+    assert [(link.cause, link.subrelation, link.modality) for link in links] == [
+        ("sandbagging", "WITHOUT_EFFECT", "asserted"),
+        ("opening the sluices", "ENDS", "asserted"),
+        ("a second pump", None, "hypothetical"),
+    ]
+
+
+def test_events_are_found_by_meaning_and_by_words(library):
+    assert library.effects("torrential downpour")[0].matched == "heavy rain"
+    name = "a burst of errors from shard qx17 during the long nightly export job"
+    library.import_graphs(story("s", ("a deploy", "ENABLES", name, 1)))
+    assert library.why("qx17")[0].matched == name
+
+
+@pytest.mark.parametrize(
+    "text", ["a violin concerto", "a/b (x AND", '"} DETACH DELETE n //', "the"]
+)
+def test_nothing_close_gives_nothing(library, text):
+    assert library.why(text) == []
+
+
+def test_a_participant_only_starts_or_ends_a_chain(library):
+    links = (
+        ("a recall", "ENABLES", "the regulator", 1),
+        ("the regulator", "BLOCKS", "the merger", 1),
+    )
+    library.import_graphs(story("p", *links, participants=["the regulator"]))
+    assert [chain.nodes for chain in library.why("the merger")] == [["the regulator", "the merger"]]
+
+
+def test_a_dense_graph_gives_bounded_simple_chains(library):
+    chance = random.Random(0)
+    names = ["volcano erupted", "airport closed", *(f"q{number}" for number in range(28))]
+    links = [(a, "ENABLES", b, chance.uniform(0.3, 1)) for a, b in permutations(names, 2)]
+    library.import_graphs(story("dense", *links))
+    for chains in library.why(names[0], depth=8), library.chains(*names[:2], depth=8):
+        assert len(chains) == 10
+        assert all(len(set(chain.nodes)) == len(chain.nodes) <= 9 for chain in chains)
+
+
+def test_query_is_read_only_unless_asked(library):
+    with pytest.raises(DatabaseError, match="--write"):
+        library.query("MATCH (n:Event) DETACH DELETE n")
+    [row] = library.query("MATCH (n:Event {name: $name}) RETURN n", {"name": "heavy rain"})
+    assert row["n"]["name"] == "heavy rain" and "embedding" not in row["n"]
+
+
+def test_every_cypher_example_in_the_docs_runs(library):
+    docs = (Path(causegraph.__file__).parent.parent / "docs").glob("*.md")
+    queries = [q for doc in docs for q in re.findall(r"```cypher\n(.*?)```", doc.read_text(), re.S)]
+    assert queries and all(map(library.query, queries))

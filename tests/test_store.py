@@ -1,0 +1,169 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from stories import flood, node_count, story
+
+from causegraph import Document, Extractor, Graph, Library, Node
+from causegraph.cypher import store
+from causegraph.errors import DatabaseError, FormatError, NotFoundError
+
+KILN = "The kiln cracked because the thermostat stuck."
+TANK = "The tank overflowed because the valve jammed."
+
+
+def test_a_graph_is_stored_under_the_documented_names(library):
+    graph = flood()
+    graph.nodes[1].type = "Damaging"
+    library.import_graphs(graph)
+    rows = library.query(
+        """MATCH (d:Document)-[:HAS_GRAPH]->(g:InstanceGraph)-[:HAS_NODE]->(a:Event:CausalNode)
+           MATCH (a)-[r:ENABLES]->(b:Event)-[:HAS_TYPE]->(t:EventType)-[:SUBTYPE_OF]->(:EventType)
+           RETURN d.id, a.name, b.name, t.name, r.evidence, r.confidence, r.modality,
+                  size(a.embedding), size(g.embedding)"""
+    )
+    quote = ["heavy rain enables the levee broke."]
+    assert [list(row.values()) for row in rows] == [
+        ["flood", "heavy rain", "the levee broke", "Damaging", quote, 0.9, "asserted", 384, 384]
+    ]
+    assert not library.query("MATCH (n) WHERE NOT n:Causegraph OR n.uid IS NULL RETURN n")
+
+
+def test_export_gives_back_what_was_imported(library, extractor):
+    [extracted] = extractor([Document(id="kiln", text=f"Troops attacked the port. {KILN}")])
+    assert any(node.trigger_only for node in extracted.nodes)
+    bare = Graph(id="x" * 20_000, nodes=[Node(id="a", kind="participant", label="`$x` '\"\0")])
+    rich = flood().model_copy(update={"metadata": {"a": [1, None]}, "corrections": [{"b": 1}]})
+    library.import_graphs([rich, extracted, bare])
+    assert [g.model_dump() for g in library.export()] == [
+        g.model_dump() for g in (rich, extracted, bare)
+    ]
+
+
+def test_unchanged_documents_are_skipped_before_any_model_loads(library, extractor, tmp_path):
+    (tmp_path / "a.txt").write_text(KILN)
+    assert library.ingest(tmp_path, extractor=extractor).added == 1
+    fresh = Extractor()
+    assert library.ingest(tmp_path, extractor=fresh).unchanged == 1
+    assert "network" not in vars(fresh)
+    assert library.ingest(tmp_path, extractor=Extractor(threshold=0.3)).replaced == 1
+
+
+def test_a_changed_document_is_replaced_and_delete_leaves_nothing(library, extractor, tmp_path):
+    empty, path = node_count(library), tmp_path / "a.txt"
+    for text in (KILN, TANK):
+        path.write_text(text)
+        report = library.ingest(path, extractor=extractor)
+    names = " ".join(row["n.name"] for row in library.query("MATCH (n:CausalNode) RETURN n.name"))
+    assert (report.replaced, "valve" in names, "kiln" in names) == (1, True, False)
+    assert library.delete("a.txt") == [str(path.resolve())]
+    assert node_count(library) == empty
+
+
+def test_deleting_one_document_spares_the_types_of_another(library):
+    graphs = [story(id, ("a", "ENABLES", "b", 1)) for id in "12"]
+    for graph in graphs:
+        graph.nodes[0].type = "Damaging"
+    library.import_graphs(graphs)
+    types = library.stats()["event_types"]
+    with pytest.raises(NotFoundError, match="causegraph list"):
+        library.delete(["2", "3"])
+    library.delete("1")
+    assert ([row["id"] for row in library.list()], library.stats()["event_types"]) == (["2"], types)
+
+
+def test_node_ids_outlive_a_rewrite(library):
+    ids = "MATCH (n:CausalNode) RETURN n.name, n.id ORDER BY n.name"
+    library.import_graphs(graph := flood())
+    before = library.query(ids)
+    graph.nodes.reverse()
+    assert library.import_graphs(graph).replaced == 1
+    assert library.query(ids) == before
+
+
+def test_an_id_that_another_source_holds_is_refused(library, extractor, tmp_path):
+    first, second = tmp_path / "first.jsonl", tmp_path / "second.jsonl"
+    for path, text in ((first, KILN), (second, TANK)):
+        path.write_text(json.dumps({"id": 1, "text": text}))
+    assert "already used" in library.ingest([first, second], extractor=extractor).failures[0]
+    assert "--replace" in library.ingest(second, extractor=extractor).failures[0]
+    assert library.ingest(second, extractor=extractor, id_prefix="b-").added == 1
+    assert [graph.text for graph in library.export()] == [KILN, TANK]
+    assert library.ingest(second, extractor=extractor, replace=True).replaced == 1
+    assert library.show("1").text == TANK
+
+
+def test_a_write_that_fails_halfway_keeps_the_old_graph(library, monkeypatch):
+    library.import_graphs(flood())
+    whole = store.Rows.of
+
+    def with_a_bad_link(*arguments):
+        rows = whole(*arguments)
+        rows.links[-1]["properties"] = {"evidence": [{"not": "storable"}]}
+        return rows
+
+    monkeypatch.setattr(store.Rows, "of", with_a_bad_link)
+    with pytest.raises(DatabaseError):
+        library.import_graphs(story("flood", ("a", "ENABLES", "b", 1)))
+    assert library.show("flood") == flood()
+
+
+def test_finished_batches_are_committed_while_the_stream_goes_on(library):
+    seen = []
+
+    def stream():
+        for number in range(3):
+            seen.append(library.stats()["documents"])
+            yield Graph(id=str(number), text="x" * 30_000)
+
+    library.import_graphs(stream())
+    assert seen == [0, 1, 2]
+
+
+def test_writers_at_once_end_as_one_would(library):
+    graphs = [story(str(number), ("a", "ENABLES", "b", 1)) for number in range(20)]
+
+    def write(_):
+        with Library() as own:
+            return own.import_graphs(graphs)
+
+    with ThreadPoolExecutor(3) as pool:
+        assert sum(report.added for report in pool.map(write, range(3))) == 20
+    assert list(library.stats().values())[:4] == [20, 40, 0, 20]
+
+
+def test_other_peoples_nodes_are_never_touched_or_counted(library):
+    library.query(
+        """CREATE (:Document {id: 'flood'})-[:HAS_GRAPH]->(:InstanceGraph)-[:HAS_NODE]->
+           (:Event:CausalNode {name: 'the town flooded'})<-[:ENABLES]-(:Event {name: 'theirs'}),
+           (:EventType {name: 'Damaging'}), (:Library {id: 'library'})""",
+        write=True,
+    )
+    theirs = "MATCH (n) WHERE NOT n:Causegraph RETURN n, COUNT { (n)--() } ORDER BY elementId(n)"
+    before = library.query(theirs)
+    assert not any(library.stats().values()) and not library.list()
+    library.import_graphs(flood())
+    assert all("theirs" not in chain.nodes for chain in library.why("the town flooded"))
+    library.delete("flood")
+    assert library.query(theirs) == before
+
+
+@pytest.mark.parametrize("change", [{"format": 99}, {"node_vector_model": "another"}])
+def test_a_library_of_another_release_is_refused_untouched(library, change):
+    [row] = library.query("MATCH (l:CausegraphLibrary) RETURN l")
+    set_library = "MATCH (l:CausegraphLibrary) SET l += $change"
+    library.query(set_library, {"change": change}, write=True)
+    try:
+        with pytest.raises(FormatError, match=r"99|another"):
+            Library().import_graphs(flood())
+        assert library.query("MATCH (l) RETURN l") == [{"l": row["l"] | change}]
+    finally:
+        library.query(set_library, {"change": row["l"]}, write=True)
+
+
+def test_an_interrupted_migration_is_finished(library):
+    library.query("DROP INDEX causegraph_node_words", write=True)
+    library.query("MATCH (l:CausegraphLibrary) DELETE l", write=True)
+    with Library() as reopened:
+        reopened.import_graphs(flood())
+        assert reopened.why("the town flooded")
