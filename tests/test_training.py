@@ -30,7 +30,7 @@ def network(base):
 
 def test_training_learns_links_and_the_saved_model_finds_them(tiny_base, tmp_path):
     model = network(tiny_base)
-    train_links(model, GRAPHS, Schedule(120, 3e-3, 1e-2), tmp_path / "checkpoint.pt")
+    train_links(model, GRAPHS, Schedule(50, 2e-3, 3e-3), tmp_path / "checkpoint.pt")
     folder.save(model, tmp_path)
     for reference, graph in zip(GRAPHS, Extractor(tmp_path)(GRAPHS), strict=True):
         assert [node.label for node in graph.nodes] == [node.label for node in reference.nodes]

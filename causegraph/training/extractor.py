@@ -21,6 +21,7 @@ from causegraph.training.targets import Targets
 Example = tuple[Window, Graph]
 
 _BATCH_TOKENS = 900
+_FEWEST_STEPS = 16  # In an epoch; a small set would teach nothing in one or two.
 _MASKED_TOKENS = 0.05
 
 
@@ -69,7 +70,8 @@ def train_links(
             for window in network.encoder.segment(_restyled(graph.text, chance)).windows()
         ]
         chance.shuffle(examples)
-        return list(by_size(examples, lambda example: example[0].size + 2, _BATCH_TOKENS))
+        budget = min(_BATCH_TOKENS, sum(window.size for window, _ in examples) // _FEWEST_STEPS)
+        return list(by_size(examples, lambda example: example[0].size + 2, budget))
 
     def loss(examples: list[Example]) -> Tensor:
         batch = Batch.of([window for window, _ in examples], tokenizer, device)

@@ -19,6 +19,7 @@ from causegraph.training.loop import Schedule
 
 log = logging.getLogger(__name__)
 
+_FEWEST_HELD_OUT_LINKS = 100  # Fewer could not calibrate, so they teach instead.
 _FRESH_RATES = 7e-4, 8e-4
 _FINE_TUNING_RATES = 1e-4, 2e-4
 
@@ -37,7 +38,9 @@ def train(
     """
     graphs = [teachable(graph) for graph in graphs]
     held_out = [graph for graph in graphs if is_development(graph)]
-    taught = [graph for graph in graphs if not is_development(graph)]
+    if sum(len(graph.edges) for graph in held_out) < _FEWEST_HELD_OUT_LINKS:
+        held_out = []
+    taught = [graph for graph in graphs if not (held_out and is_development(graph))]
     if not any(graph.edges for graph in taught):
         raise InputError(
             "There is no link to train on. Give more graphs with text, nodes and edges."
