@@ -86,7 +86,9 @@ def test_a_reversed_link_is_a_false_positive_only_for_the_strict_scorer():
 def test_a_fold_trains_once_and_is_then_read_back(
     corpus, tiny_base, cli, monkeypatch, preset, variant
 ):
-    tiny = benchmark.PRESETS[preset].model_copy(update={"base": tiny_base, "head_rate": 1e-3})
+    tiny = benchmark.PRESETS[preset].model_copy(
+        update={"base": tiny_base, "head_rate": 1e-3, "adapted_layers": 1}
+    )
     monkeypatch.setitem(benchmark.PRESETS, preset, tiny)
     command = ["evaluate", "eventstoryline", corpus, "--output", corpus / "runs", "--fold", 2]
     command += ["--preset", preset, "--variant", variant, "--epochs", 4, "--format", "json"]

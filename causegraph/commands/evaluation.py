@@ -1,6 +1,5 @@
 """Commands that measure the extractor, and iLIF on its paper's benchmarks."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -124,10 +123,12 @@ def eventstoryline(
 
     settings = benchmark.make_preset(preset, variant, epochs)
     splits = benchmark.eventstoryline_folds(folder, by_topic=split == "topics")
-    counts: Counter[str] = Counter()
-    for fold in sorted(set(folds)) or range(1, len(splits) + 1):
-        name = f"eventstoryline-{split}-{variant}-{fold}"
-        counts += benchmark.run(splits[fold - 1], settings, seed, output, name)
+    wanted = {
+        f"eventstoryline-{split}-{variant}-{number}": each
+        for number, each in enumerate(splits, 1)
+        if number in folds or not folds
+    }
+    counts = benchmark.run(wanted, settings, seed, output)
     print_rows(benchmark.table(counts, settings), format)
 
 
@@ -152,11 +153,9 @@ def maven_ere(
     """
     from causegraph.training import benchmark
 
-    settings, split = (
-        benchmark.make_preset(preset, variant, epochs),
-        benchmark.maven_split(train, test),
-    )
-    counts = benchmark.run(split, settings, seed, output, f"maven-ere-{variant}")
+    settings = benchmark.make_preset(preset, variant, epochs)
+    splits = {f"maven-ere-{variant}": benchmark.maven_split(train, test)}
+    counts = benchmark.run(splits, settings, seed, output)
     print_rows(benchmark.table(counts, settings), format)
 
 

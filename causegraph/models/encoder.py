@@ -68,7 +68,7 @@ class Encoding:
 
 
 class Encoder(nn.Module):
-    """A BERT-like model with adapters on its top `layers` (0: all). `rank` 0 tunes it in full."""
+    """A BERT-like model with adapters on its top `layers`. `rank` 0 tunes it in full."""
 
     def __init__(self, name: str, rank: int, layers: int) -> None:
         super().__init__()
@@ -113,7 +113,17 @@ class Encoder(nn.Module):
             output_hidden_states=True,
             output_attentions=True,
         )
-        place = torch.arange(batch.ids.shape[1], device=batch.ids.device) - batch.first[..., None]
-        inside = (place >= 0) & (place < batch.length[..., None])
-        pooling = inside / batch.length[..., None].clamp(min=1)
-        return Encoding(out.hidden_states, out.attentions, pooling)
+        return Encoding(out.hidden_states, out.attentions, _pooling(batch))
+
+    def resume(self, batch: Batch, hidden: Tensor, layers: int) -> Encoding:
+        """Run only the top `layers`, from the `hidden` states of an earlier pass."""
+        padding = (1 - batch.token_mask[:, None, None].to(hidden.dtype)) * -1e4
+        for layer in self.model.encoder.layer[-layers:]:
+            hidden = layer(hidden, padding)
+        return Encoding((hidden,), (), _pooling(batch))
+
+
+def _pooling(batch: Batch) -> Tensor:
+    place = torch.arange(batch.ids.shape[1], device=batch.ids.device) - batch.first[..., None]
+    inside = (place >= 0) & (place < batch.length[..., None])
+    return inside / batch.length[..., None].clamp(min=1)

@@ -101,7 +101,16 @@ def _sizes(articles: Sequence[Article]) -> str:
     )
 
 
-def run(split: Split, preset: Preset, seed: int, folder: Path, name: str) -> Counter[str]:
+def run(splits: dict[str, Split], preset: Preset, seed: int, folder: Path) -> Counter[str]:
+    """The pooled test counts of a model trained on each named split."""
+    frozen: dict[str, Tensor] = {}
+    runs = (_run(split, preset, seed, folder, name, frozen) for name, split in splits.items())
+    return sum(runs, Counter())
+
+
+def _run(
+    split: Split, preset: Preset, seed: int, folder: Path, name: str, frozen: dict[str, Tensor]
+) -> Counter[str]:
     """Train from the base model and count its test answers. A finished run is only read back."""
     ids = [[article.id for article in part] for part in vars(split).values()]
     recipe = fingerprint(preset, seed, ids)
@@ -110,7 +119,7 @@ def run(split: Split, preset: Preset, seed: int, folder: Path, name: str) -> Cou
         return Counter(json.loads(result.read_bytes()))
     log.info(f"training {name}")
     torch.manual_seed(seed)
-    model = GivenEvents(preset).to(best_device())
+    model = GivenEvents(preset, frozen).to(best_device()).eval()
     model.encoder.narrow(best_device())
     cases = [model.prepare(article) for article in split.train if len(article.mentions) > 1]
     checkpoint = Checkpoint(result.with_suffix(".pt"), recipe)

@@ -22,10 +22,11 @@ from causegraph.training.targets import IGNORE
 class Preset(BaseModel):
     """The defaults are sized for a laptop's CPU."""
 
-    base: str = "distilbert/distilroberta-base"
+    base: str = "FacebookAI/roberta-base"
     rank: int = 32  # 0 tunes the whole encoder.
+    adapted_layers: int = 3
     epochs: int = 6
-    encoder_rate: float = 5e-4
+    encoder_rate: float = 7e-4
     head_rate: float = 5e-4
     dropout: float = 0.15
     by_sentence: bool = False  # Encode each sentence alone, not windows of many.
@@ -40,6 +41,7 @@ class Case:
 
     windows: list[Window]
     batch: Batch
+    hidden: Tensor | None  # The states below the adapters, which training cannot change.
     words: Words
     events: Events
     triggers: Tensor  # [events, words]: averages each trigger's words.
@@ -49,13 +51,17 @@ class Case:
 
 
 class GivenEvents(nn.Module):
-    def __init__(self, preset: Preset) -> None:
+    """`frozen` keeps each article's states below the adapters, so that folds can share them."""
+
+    def __init__(self, preset: Preset, frozen: dict[str, Tensor]) -> None:
         super().__init__()
+        self._frozen = frozen
         self.preset = preset
-        self.encoder = Encoder(preset.base, preset.rank, layers=0)
+        self.encoder = Encoder(preset.base, preset.rank, preset.adapted_layers)
         self.norm = nn.Sequential(nn.LayerNorm(self.encoder.width), Dropout(preset.dropout))
         self.linker = Linker(self.encoder.width, 256, 0, preset.ilif, preset.dropout)
 
+    @torch.no_grad()
     def prepare(self, article: Article) -> Case:
         device, tokenizer = next(self.parameters()).device, self.encoder.tokenizer
         passage = self.encoder.segment.given(article.text, article.sentences, article.tokens)
@@ -77,9 +83,13 @@ class GivenEvents(nn.Module):
         index = torch.tensor([heads], device=device)
         events = Events(index, index >= 0, torch.ones_like(index, dtype=torch.float))
         links, weight, same = (labels[None].to(device) for labels in self._labels(article, heads))
+        batch = Batch.of(windows, tokenizer, device)
+        if self.preset.rank and article.id not in self._frozen:
+            self._frozen[article.id] = self.encoder(batch).layers[-1 - self.preset.adapted_layers]
         return Case(
             windows=windows,
-            batch=Batch.of(windows, tokenizer, device),
+            batch=batch,
+            hidden=self._frozen.get(article.id),
             words=Words.of([Window(passage, 0, len(everything), everything)], device),
             events=events,
             triggers=triggers.to(device),
@@ -104,11 +114,14 @@ class GivenEvents(nn.Module):
         return links & ~mutual, (~unknown & ~mutual).float(), same.long()
 
     def forward(self, case: Case) -> Links:
-        by_window = self.encoder(case.batch).words()
+        if case.hidden is None:
+            encoding = self.encoder(case.batch)
+        else:
+            encoding = self.encoder.resume(case.batch, case.hidden, self.preset.adapted_layers)
         vectors = torch.cat(
             [
                 row[window.core.start - window.start : window.core.stop - window.start]
-                for row, window in zip(by_window, case.windows, strict=True)
+                for row, window in zip(encoding.words(), case.windows, strict=True)
             ]
         )
         vectors = vectors.index_copy(0, case.events.index[0], case.triggers @ vectors)
