@@ -10,20 +10,17 @@ from transformers import AutoModel, AutoTokenizer
 from causegraph.models.batch import Batch
 from causegraph.models.layers import Dropout
 from causegraph.models.passage import Segmenter
+from causegraph.models.precision import fast_dtype, to_int8
 from causegraph.models.pretrained import load_pretrained
+
+_PROBE = (
+    "The pump failed at 4 a.m., so the tank overflowed. Nobody heard the alarm, because it had "
+    "been switched off in March. Officials said that a new wall kept the water from the town."
+)
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def fast_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
 
 
 def _tokenizer(name: str, **options: Any) -> Any:
@@ -102,9 +99,13 @@ class Encoder(nn.Module):
 
     def narrow(self, device: torch.device) -> None:
         """Hold the frozen weights in the device's fastest precision."""
+        dtype = fast_dtype(device)
+        if dtype == torch.int8:
+            to_int8(self.model, self.tokenizer(_PROBE, return_tensors="pt").input_ids)
+            return
         for weight in self.model.parameters():
             if not weight.requires_grad:
-                weight.data = weight.data.to(fast_dtype(device))
+                weight.data = weight.data.to(dtype)
 
     def forward(self, batch: Batch) -> Encoding:
         out = self.model(
