@@ -98,6 +98,16 @@ def test_a_fold_trains_once_and_is_then_read_back(
     assert "training" in first.stderr and "training" not in second.stderr
 
 
+def test_folds_give_the_same_counts_together_as_apart(corpus, tiny_base):
+    preset = benchmark.Preset(base=tiny_base, adapted_layers=1, epochs=2, head_rate=1e-3)
+    one, two, *_ = benchmark.eventstoryline_folds(corpus, by_topic=False)
+    together = benchmark.run({"1": one, "2": two}, preset, 0, corpus / "together")
+    first = benchmark.run({"1": one}, preset, 0, corpus / "apart")
+    second = benchmark.run({"2": two}, preset, 0, corpus / "apart")
+    assert together == first + second
+    assert together["direction all theirs"] == 16
+
+
 def test_maven_ere_links_join_every_mention_of_their_events(tmp_path):
     def event(id, *places):
         return {

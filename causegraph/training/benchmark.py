@@ -139,7 +139,7 @@ def _run(
     return counts
 
 
-@torch.inference_mode()
+@torch.no_grad()  # Not inference mode: the next fold trains on the states kept here.
 def _answers(model: GivenEvents, articles: Iterable[Article]) -> list[tuple[Article, Tensor]]:
     return [
         (article, cause_probability(model(model.prepare(article)).rounds.logits[-1])[0].cpu())
