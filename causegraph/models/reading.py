@@ -11,7 +11,8 @@ from causegraph.models.layers import pick
 from causegraph.models.network import EVENT, NOT_A_NODE, PARTICIPANT, Network, Output
 from causegraph.models.passage import Passage, Window
 
-_BATCH_TOKENS = 2048
+_GPU_BATCH_TOKENS = 2048
+_CPU_BATCH_TOKENS = 768  # A larger batch is slower on a CPU, and takes far more memory.
 _FAINTEST = 0.1
 
 
@@ -58,7 +59,8 @@ def read(network: Network, texts: Sequence[str]) -> list[Reading]:
     device = next(network.parameters()).device
     readings = [Reading(network.encoder.segment(text)) for text in texts]
     work = [(window, reading) for reading in readings for window in reading.passage.windows()]
-    for group in by_size(work, lambda item: item[0].size + 2, _BATCH_TOKENS):
+    budget = _CPU_BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
+    for group in by_size(work, lambda item: item[0].size + 2, budget):
         output = network(Batch.of([w for w, _ in group], network.encoder.tokenizer, device))
         _gather_triggers(output, group)
         _gather_pairs(output, group)
