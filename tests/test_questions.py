@@ -69,6 +69,20 @@ def test_stops_tells_what_ended_it_from_what_failed_or_was_proposed(library):
     ]
 
 
+def test_why_leaves_out_what_ended_a_cause_but_not_what_ended_a_safeguard(library):
+    ends = {"subrelation": "ENDS"}
+    graph = story(
+        "mine",
+        ("a cracked seam", "ENABLES", "the mine filled with gas", 0.9),
+        ("grouting", "BLOCKS", "a cracked seam", 0.9, ends),
+        ("ventilation", "BLOCKS", "the mine filled with gas", 0.8),
+        ("a power cut", "BLOCKS", "ventilation", 0.8, ends),
+    )
+    library.import_graphs(graph)
+    firsts = [(chain.nodes[0], chain.sign) for chain in library.why("the mine filled with gas")]
+    assert firsts == [("a cracked seam", 1), ("a power cut", 1)]
+
+
 def test_events_are_found_by_meaning_and_by_words(library):
     assert library.effects("torrential downpour")[0].matched == "heavy rain"
     name = "a burst of errors from shard qx17 during the long nightly export job"

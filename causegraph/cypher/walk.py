@@ -61,6 +61,11 @@ class _Trail:
         """A trail is a fragment of another when its signature is inside the other's."""
         return self.uids[0] + "".join(f" {step.link.relation} {step.other}" for step in self.steps)
 
+    def is_undone_by(self, step: _Step) -> bool:
+        """Walking back: whether the step is a fix, which came after the trouble that it ended."""
+        enables = sum(each.link.relation == "BLOCKS" for each in self.steps) % 2 == 0
+        return step.remedy or (enables and step.link.subrelation == "ENDS")
+
 
 class Walk:
     """One question's walk, from causes to effects if `forward`, else back."""
@@ -121,13 +126,14 @@ class Walk:
             self._steps[row["uid"]].append(step)
 
     def _longer(self, trail: _Trail, remedies: bool = False) -> list[_Trail]:
-        """A participant ends a chain. A failure's own fix is no answer to why it happened."""
+        """A participant ends a chain. A fix is no answer to why the trouble happened."""
         if trail.steps and trail.steps[-1].participant:
             return []
         return [
             _Trail(trail.start, (*trail.uids, step.other), (*trail.steps, step))
             for step in self._steps.get(trail.uids[-1], [])
-            if step.other not in trail.uids and (remedies or self._forward or not step.remedy)
+            if step.other not in trail.uids
+            and (remedies or self._forward or not trail.is_undone_by(step))
         ]
 
     def _distances(self, starts: set[str], goals: set[str]) -> dict[str, int]:
