@@ -1,6 +1,8 @@
 """The `causegraph` command."""
 
+import io
 import logging
+import sys
 from typing import Any
 
 import click
@@ -38,6 +40,8 @@ def main(context: click.Context) -> None:
       causegraph ingest reports/
       causegraph why "the town flooded"
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A locale's encoding may lack some letters.
+        sys.stdout.reconfigure(encoding="utf-8")
     log = logging.getLogger("causegraph")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import click
+import pytest
+from click.testing import CliRunner
 from stories import flood, story
 
 from causegraph.cli import main
@@ -101,3 +103,10 @@ def test_every_command_has_an_example_and_every_option_is_documented():
 def test_starting_up_imports_no_model_library():
     code = "import sys, causegraph.cli; print({'torch', 'transformers'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("format", ["table", "csv"])
+def test_output_is_utf8_whatever_the_locale(library, format):
+    command = ["query", "RETURN $name AS name", "--param", "name=Zoë 洪水", "--format", format]
+    result = CliRunner(charset="ascii").invoke(main, command, catch_exceptions=False)
+    assert "Zoë 洪水" in result.stdout_bytes.decode()
