@@ -1,6 +1,7 @@
 """What questions return."""
 
 import math
+from collections.abc import Iterable
 
 from pydantic import Field, computed_field
 
@@ -17,6 +18,11 @@ class Link(Record):
     modality: Modality = "asserted"
     confidence: float | None = None
     quotes: list[str] = Field(default_factory=list)
+
+
+def net_sign(links: Iterable[Link]) -> int:
+    """The product of the links' signs, so blocking a blocker enables."""
+    return math.prod(1 if link.relation == "ENABLES" else -1 for link in links)
 
 
 class Chain(Record):
@@ -37,7 +43,7 @@ class Chain(Record):
     @property
     def sign(self) -> int:
         """1 if the first node made the last likelier, -1 if less likely."""
-        return math.prod(1 if link.relation == "ENABLES" else -1 for link in self.links)
+        return net_sign(self.links)
 
     @computed_field  # type: ignore[prop-decorator]
     @property

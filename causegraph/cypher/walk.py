@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from causegraph.answers import Chain, Link
+from causegraph.answers import Chain, Link, net_sign
 from causegraph.cypher.connection import Connection
 from causegraph.cypher.search import Match
 from causegraph.errors import InputError
@@ -63,7 +63,7 @@ class _Trail:
 
     def is_undone_by(self, step: _Step) -> bool:
         """Walking back: whether the step is a fix, which came after the trouble that it ended."""
-        enables = sum(each.link.relation == "BLOCKS" for each in self.steps) % 2 == 0
+        enables = net_sign(each.link for each in self.steps) > 0
         return step.remedy or (enables and step.link.subrelation == "ENDS")
 
 

@@ -1,7 +1,8 @@
 """Run the network over whole texts, and gather what it says of each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import torch
 
@@ -10,6 +11,8 @@ from causegraph.models.ilif import cause_probability
 from causegraph.models.layers import pick
 from causegraph.models.network import EVENT, NOT_A_NODE, PARTICIPANT, Network, Output
 from causegraph.models.passage import Passage, Window
+
+T = TypeVar("T")
 
 _GPU_BATCH_TOKENS = 2048
 _CPU_BATCH_TOKENS = 768  # A larger batch is slower on a CPU, and takes far more memory.
@@ -54,14 +57,22 @@ class Reading:
     types: dict[int, str] = field(default_factory=dict)
 
 
-@torch.inference_mode()
-def read(network: Network, texts: Sequence[str]) -> list[Reading]:
+def window_batches(
+    network: Network, work: Sequence[tuple[Window, T]]
+) -> Iterator[tuple[Batch, list[tuple[Window, T]]]]:
+    """Batches sized for inference on the network's device, each with its part of `work`."""
     device = next(network.parameters()).device
-    readings = [Reading(network.encoder.segment(text)) for text in texts]
-    work = [(window, reading) for reading in readings for window in reading.passage.windows()]
     budget = _CPU_BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
     for group in by_size(work, lambda item: item[0].size + 2, budget):
-        output = network(Batch.of([w for w, _ in group], network.encoder.tokenizer, device))
+        yield Batch.of([window for window, _ in group], network.encoder.tokenizer, device), group
+
+
+@torch.inference_mode()
+def read(network: Network, texts: Sequence[str]) -> list[Reading]:
+    readings = [Reading(network.encoder.segment(text)) for text in texts]
+    work = [(window, reading) for reading in readings for window in reading.passage.windows()]
+    for batch, group in window_batches(network, work):
+        output = network(batch)
         _gather_triggers(output, group)
         _gather_pairs(output, group)
         if network.config.types:

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from causegraph.loader.corpora.article import Article
-from causegraph.models.batch import Batch, by_size
 from causegraph.models.network import Network
+from causegraph.models.reading import window_batches
 from causegraph.training.loop import Schedule, fit
 from causegraph.training.metrics import prf
 
@@ -29,8 +29,7 @@ def _features(network: Network, articles: Sequence[Article]) -> tuple[Tensor, Te
                 classes[word] = 1 + network.config.types.index(name)
         work += [(window, classes[window.start : window.end]) for window in passage.windows()]
     features, labels = [], []
-    for group in by_size(work, lambda item: item[0].size + 2, 2048):
-        batch = Batch.of([window for window, _ in group], network.encoder.tokenizer, device)
+    for batch, group in window_batches(network, work):
         label = torch.tensor([each for _, classes in group for each in classes], device=device)
         words = network.type_features(network.encoder(batch))[batch.words.mask]
         features.append(words[label >= 0].half())
