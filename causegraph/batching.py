@@ -1,26 +1,28 @@
 """Group a stream of documents into a few seconds' work each."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from causegraph.graph import Document
 
 D = TypeVar("D", bound=Document)
 
-_CHARACTERS = 24_000
+BATCH_CHARACTERS = 24_000
 _PER_DOCUMENT = 100
 _SECONDS = 2.0
 
 
-def in_batches(documents: Iterable[D]) -> Iterator[list[D]]:
+def in_batches(
+    documents: Iterable[D], characters: Callable[[], int] = lambda: BATCH_CHARACTERS
+) -> Iterator[list[D]]:
     """A batch ends when it is full, or when a slow source has kept it waiting."""
     batch: list[D] = []
     size, opened = 0, time.monotonic()
     for document in documents:
         batch.append(document)
         size += len(document.text) + _PER_DOCUMENT
-        if size >= _CHARACTERS or time.monotonic() - opened > _SECONDS:
+        if size >= characters() or time.monotonic() - opened > _SECONDS:
             yield batch
             batch, size, opened = [], 0, time.monotonic()
     if batch:

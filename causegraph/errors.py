@@ -1,5 +1,7 @@
 """The errors that causegraph raises. Each message names the cause and the cure."""
 
+from collections.abc import Callable
+
 
 class CausegraphError(Exception):
     """The root of every error meant for the user's eyes."""
@@ -23,3 +25,10 @@ class DatabaseError(CausegraphError):
 
 class FormatError(DatabaseError):
     """The library was written in a form that this release must not touch."""
+
+
+OnError = Callable[[InputError], None]
+
+
+def reraise(error: InputError) -> None:
+    raise error

@@ -53,6 +53,11 @@ class Span(Record):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def overlap(self, other: "Span") -> float:
+        """The share of the two spans' joint extent that both cover."""
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return max(shared, 0) / (max(self.end, other.end) - min(self.start, other.start) or 1)
+
 
 class Mention(Span):
     """A trigger word, and the phrase around it."""

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from causegraph.batching import in_batches
+from causegraph.batching import BATCH_CHARACTERS, in_batches
 from causegraph.cypher.rows import checksum
 from causegraph.cypher.store import Store, Stored
-from causegraph.errors import InputError
+from causegraph.errors import InputError, OnError
 from causegraph.graph import Document, Graph
 
 D = TypeVar("D", bound=Document)
@@ -29,10 +29,11 @@ class Ingestion(Generic[D]):
 
     store: Store
     is_unchanged: Callable[[D, Stored], bool]
-    to_graphs: Callable[[Sequence[D]], Sequence[Graph]]
+    to_graphs: Callable[[Sequence[D], OnError], Sequence[Graph]]
     id_prefix: str
     replace: bool
     progress: Callable[[Report], None] | None
+    batch_characters: Callable[[], int] = lambda: BATCH_CHARACTERS
     report: Report = field(default_factory=Report)
 
     def fail(self, error: InputError) -> None:
@@ -40,10 +41,10 @@ class Ingestion(Generic[D]):
         self._tell()
 
     def run(self, documents: Iterable[D]) -> Report:
-        for batch in in_batches(self._distinct(documents)):
+        for batch in in_batches(self._distinct(documents), self.batch_characters):
             held = self.store.states(document.id for document in batch)
             if wanted := [d for d in batch if self._is_wanted(d, held.get(d.id))]:
-                self._write(self.to_graphs(wanted))
+                self._write(self.to_graphs(wanted, self.fail))
             self._tell()
         return self.report
 

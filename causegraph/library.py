@@ -123,6 +123,7 @@ class Library:
             id_prefix,
             replace,
             progress,
+            extract.batch_characters,
         )
         return job.run(read_documents(_several(sources), job.fail))
 
@@ -138,7 +139,7 @@ class Library:
         job = Ingestion[Graph](
             self._store,
             lambda graph, held: held.content == content_checksum(graph),
-            lambda graphs: graphs,
+            lambda graphs, _: graphs,
             id_prefix,
             replace,
             progress,

@@ -16,7 +16,7 @@ settings.load_profile("quick")
 def _own_environment(tmp_path_factory):
     """No test can reach the developer's own library or server."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "CAUSEGRAPH_LLM_"))]:
             patch.delenv(name)
         patch.setenv("CAUSEGRAPH_HOME", str(tmp_path_factory.mktemp("home") / "bibliothèque 1"))
         yield
@@ -71,3 +71,29 @@ def tiny_base(tmp_path_factory):
     )
     RobertaModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_writers(tmp_path_factory):
+    """Untrained two-layer models of each kind, with real tokenizers."""
+    import torch
+    import transformers as hf
+
+    from causegraph.models.generator.config import Config
+    from causegraph.models.network import Config as EncoderConfig
+
+    torch.manual_seed(0)
+    t5, bpe = (hf.AutoTokenizer.from_pretrained(each().base) for each in (Config, EncoderConfig))
+    shape = {"n_embd": 48, "n_layer": 2, "n_head": 2, "n_positions": 400}
+    gpt2 = hf.GPT2Config(vocab_size=len(bpe), initializer_range=0.2, **shape)
+    sizes = {"d_model": 48, "d_kv": 24, "d_ff": 96, "num_layers": 2, "num_heads": 2}
+    seq2seq = hf.T5Config(vocab_size=len(t5), decoder_start_token_id=0, dropout_rate=0.0, **sizes)
+    folders = {}
+    for name, model, tokenizer in (
+        ("gpt2", hf.GPT2LMHeadModel(gpt2), bpe),
+        ("t5", hf.T5ForConditionalGeneration(seq2seq), t5),
+    ):
+        folders[name] = str(tmp_path_factory.mktemp(name))
+        model.save_pretrained(folders[name])
+        tokenizer.save_pretrained(folders[name])
+    return folders

@@ -36,6 +36,6 @@ def test_a_token_s_result_does_not_depend_on_its_batch():
 def test_only_frozen_layers_are_replaced():
     base, x = layer_and_input()
     model = nn.Sequential(base, nn.Linear(64, 2))
-    to_int8(model, x)
+    to_int8(model, lambda: model(x))
     assert list(map(type, model)) == [Int8Linear, nn.Linear]
     assert model.training

@@ -17,13 +17,6 @@ from causegraph.models.extractor import Extractor
 
 _SECONDS_BETWEEN_LINES = 10
 
-_extractor_name = click.option(
-    "--extractor",
-    type=click.Choice(["auto", "ilif"]),
-    default="auto",
-    expose_value=False,
-    help="Which extractor runs; auto is iLIF.",
-)
 _graph_format = click.option(
     "--format",
     type=click.Choice(["jsonl"]),
@@ -82,7 +75,6 @@ def print_graph_file(graphs: Iterable[Graph]) -> None:
 
 @click.command()
 @paths_argument
-@_extractor_name
 @extractor_options
 @_id_options
 @format_option
@@ -114,7 +106,6 @@ def ingest(
 
 @click.command()
 @paths_argument
-@_extractor_name
 @extractor_options
 @_graph_format
 def extract(paths: list[str], **settings: Any) -> None:
@@ -129,7 +120,7 @@ def extract(paths: list[str], **settings: Any) -> None:
         failures.append(error)
         notice(f"Error: {error}")
 
-    print_graph_file(Extractor(**settings).extract(read_documents(paths, fail)))
+    print_graph_file(Extractor(**settings).extract(read_documents(paths, fail), fail))
     if failures:
         raise click.exceptions.Exit(1)
 

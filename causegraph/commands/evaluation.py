@@ -18,6 +18,7 @@ from causegraph.commands.output import format_option, print_rows
 from causegraph.graph import Document
 from causegraph.loader.files import read_graphs
 from causegraph.models.extractor import Extractor
+from causegraph.models.generator.prompt import answered_questions, questions_key
 
 _benchmark_options = together(
     click.option("--output", type=NEW_FOLDER, required=True, help="For checkpoints and results."),
@@ -68,11 +69,35 @@ def links(paths: list[str], rounds: int | None, format: str, **settings: Any) ->
 
 
 @evaluate.command()
-@click.argument("name", type=click.Choice(["maven-ere", "meci", "maven-types"]))
+@paths_argument
+@extractor_options
+@format_option
+def generation(paths: list[str], format: str, **settings: Any) -> None:
+    """Score an extractor by edge F1 and METEOR against Torquestra, or other named graphs.
+
+    Under a condition with questions, only the graphs that have them count.
+
+    \b
+      causegraph evaluate generation torquestra-test.json --extractor generator --condition types
+    """
+    from causegraph.training.graph_metrics import score_named
+
+    condition = settings["condition"]
+    references = [
+        graph
+        for graph in read_graphs(paths)
+        if not questions_key(condition) or answered_questions(graph, condition)
+    ]
+    graphs = Extractor(**settings).extract(references)
+    print_rows([score_named(zip(references, graphs, strict=True))], format)
+
+
+@evaluate.command()
+@click.argument("corpus", metavar="NAME", type=click.Choice(["maven-ere", "meci", "maven-types"]))
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @extractor_options
 @format_option
-def corpus(name: str, path: Path, format: str, **settings: Any) -> None:
+def corpus(corpus: str, path: Path, format: str, **settings: Any) -> None:
     """Score the extractor, from raw text, against a corpus that people labelled.
 
     \b
@@ -82,9 +107,9 @@ def corpus(name: str, path: Path, format: str, **settings: Any) -> None:
     from causegraph.loader.corpora.meci import read_meci
     from causegraph.training.metrics import score_corpus_links, score_types
 
-    articles = read_meci(path) if name == "meci" else read_maven(path)
+    articles = read_meci(path) if corpus == "meci" else read_maven(path)
     graphs = Extractor(**settings).extract(Document(id=a.id, text=a.text) for a in articles)
-    score = score_types if name == "maven-types" else score_corpus_links
+    score = score_types if corpus == "maven-types" else score_corpus_links
     print_rows([score(zip(articles, graphs, strict=True))], format)
 
 

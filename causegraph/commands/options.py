@@ -7,6 +7,9 @@ from typing import Any
 
 import click
 
+from causegraph.models.extractor import DEVICES, EXTRACTORS
+from causegraph.models.generator.config import CONDITIONS, STYLES
+
 Decorator = Callable[[Any], Any]
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -21,18 +24,61 @@ def together(*decorators: Decorator) -> Decorator:
 paths_argument = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
 )
-model_option = click.option(
-    "--model",
-    type=EXISTING_FOLDER,
-    help="A folder that `train` wrote. [default: the shipped model]",
+seed_option = click.option("--seed", default=0, show_default=True, help="Makes a run repeatable.")
+device_option = click.option(
+    "--device", type=click.Choice(DEVICES), default="auto", help="auto is CUDA if there is one."
 )
 extractor_options = together(
-    model_option,
+    click.option(
+        "--extractor",
+        "name",
+        type=click.Choice(EXTRACTORS),
+        default="auto",
+        help="What finds the links. auto is iLIF, or whatever --model holds.",
+    ),
+    click.option(
+        "--model",
+        type=EXISTING_FOLDER,
+        multiple=True,
+        help="A folder that `train` wrote; one for iLIF, one for the generator. [default: shipped]",
+    ),
     click.option(
         "--threshold",
         type=click.FloatRange(0, 1),
         help="Leave out links with less confidence. [default: the model's own]",
     ),
     click.option("--acyclic", is_flag=True, help="Break each cycle at its weakest link."),
+    device_option,
+    click.option(
+        "--condition",
+        type=click.Choice(CONDITIONS),
+        default="text",
+        show_default=True,
+        help="What the generator reads beside the text.",
+    ),
+    click.option(
+        "--style",
+        type=click.Choice(STYLES),
+        default="links",
+        show_default=True,
+        help="The generator writes stated causes, or Torquestra's looser graphs.",
+    ),
+    click.option("--sample", is_flag=True, help="Generate by nucleus sampling, from --seed."),
+    seed_option,
+    click.option(
+        "--endpoint",
+        envvar="CAUSEGRAPH_LLM_ENDPOINT",
+        show_envvar=True,
+        help="For llm: an OpenAI-compatible URL. A key is read from CAUSEGRAPH_LLM_KEY.",
+    ),
+    click.option(
+        "--llm-model", envvar="CAUSEGRAPH_LLM_MODEL", show_envvar=True, help="For llm: its name."
+    ),
+    click.option(
+        "--concurrency",
+        type=click.IntRange(1, 256),
+        default=4,
+        show_default=True,
+        help="For llm: the most requests at once.",
+    ),
 )
-seed_option = click.option("--seed", default=0, show_default=True, help="Makes a run repeatable.")

@@ -1,6 +1,7 @@
 """Commands that train the extractor and gather its data."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,58 +10,96 @@ from causegraph.commands.options import (
     EXISTING_FILE,
     EXISTING_FOLDER,
     NEW_FOLDER,
-    model_option,
+    device_option,
     paths_argument,
     seed_option,
 )
 from causegraph.commands.output import format_option, notice, print_rows
 from causegraph.loader.files import read_graphs
 from causegraph.models import folder
+from causegraph.models.generator.config import CONDITIONS, Condition
+from causegraph.models.generator.config import Config as GeneratorConfig
 
 
 @click.command()
 @paths_argument
 @click.option("--output", type=NEW_FOLDER, required=True, help="For the model and its checkpoint.")
-@model_option
 @click.option(
-    "--base", help="Train from scratch on this encoder: a Hugging Face name, or a folder."
+    "--extractor",
+    type=click.Choice(["ilif", "generator"]),
+    help="Which to train. [default: the kind that --model or --base is, else ilif]",
 )
+@click.option("--model", type=EXISTING_FOLDER, help="Start from this. [default: the shipped model]")
+@click.option("--base", help="Start afresh from this model: a Hugging Face name, or a folder.")
 @click.option(
-    "--types", type=EXISTING_FILE, help="Fit event types on this file, in MAVEN-ERE's layout."
+    "--types", type=EXISTING_FILE, help="iLIF: fit event types on this file, in MAVEN-ERE's layout."
+)
+@click.option("--rank", type=click.IntRange(1), help="Generator: the rank of LoRA. [default: 16]")
+@click.option("--full", is_flag=True, help="Generator: train every weight, with no LoRA.")
+@click.option(
+    "--condition",
+    "conditions",
+    type=click.Choice(CONDITIONS),
+    multiple=True,
+    help="Generator: teach this condition; may be repeated. [default: text]",
 )
 @click.option(
     "--epochs", type=click.IntRange(1), default=5, show_default=True, help="Passes over the graphs."
 )
+@device_option
 @seed_option
 @format_option
 def train(
     paths: list[str],
     output: Path,
+    extractor: str | None,
     model: Path | None,
     base: str | None,
     types: Path | None,
-    epochs: int,
-    seed: int,
+    rank: int | None,
+    full: bool,
+    conditions: list[Condition],
     format: str,
+    **run: Any,
 ) -> None:
-    """Fine-tune the extractor on graph files. Repeat the command to resume it.
+    """Fine-tune iLIF or the generator on graph files. Repeat the command to resume it.
 
     \b
       causegraph train corrected.jsonl --output my-model
+      causegraph train corrected.jsonl --base gpt2-xl --full --output my-generator
       causegraph ingest reports/ --model my-model
     """
     if model and base:
         raise click.UsageError("Give --model to fine-tune or --base to start afresh, not both.")
+    if (rank or full) and not (base and bool(rank) != full):
+        raise click.UsageError("Give --rank or --full, not both, and name a model with --base.")
+    kind = next(iter(folder.by_kind([model]))) if model else None
+    if kind and extractor not in (None, kind):
+        raise click.UsageError(f"{model} is not a model of that kind; use --extractor {kind}.")
     graphs = list(read_graphs(paths))
 
     from causegraph.loader.corpora.maven import read_maven
     from causegraph.models.network import Config
-    from causegraph.training import recipe
+    from causegraph.models.pretrained import writes_text
+    from causegraph.training import generator_recipe, recipe
 
-    start = Config(base=base) if base else model or folder.SHIPPED
-    scores = recipe.train(graphs, output, start, read_maven(types) if types else [], epochs, seed)
+    kind = extractor or kind or ("generator" if base and writes_text(base) else "ilif")
+    if types if kind == "generator" else (rank or full or conditions):
+        raise click.UsageError(
+            "--types is for --extractor ilif; --rank, --full and --condition are for generator."
+        )
+    rows: list[dict[str, Any]]
+    if kind == "generator":
+        fresh = GeneratorConfig(base=base, rank=0 if full else rank or 16) if base else None
+        start = fresh or model or folder.SHIPPED_GENERATOR
+        each = generator_recipe.train(graphs, output, start, conditions or ["text"], **run)
+        rows = [{"extractor": name, **scores} for name, scores in each.items()]
+    else:
+        first = Config(base=base) if base else model or folder.SHIPPED
+        scores = recipe.train(graphs, output, first, read_maven(types) if types else [], **run)
+        rows = [scores] if scores else []
     notice(f"Saved the model. Use it with --model {output}")
-    print_rows([scores] if scores else [], format)
+    print_rows(rows, format)
 
 
 @click.group()

@@ -9,16 +9,15 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from causegraph.errors import InputError
+from causegraph.errors import InputError, OnError, reraise
 from causegraph.graph import Document, Graph
 from causegraph.loader.markdown import markdown_text
-from causegraph.loader.records import parse_document, parse_graph, text_id, validated
+from causegraph.loader.records import parse_corpus, parse_document, parse_graph, text_id, validated
 
 log = logging.getLogger(__name__)
 
 D = TypeVar("D", bound=Document)
 Source = str | Path | Document
-OnError = Callable[[InputError], None]
 
 STDIN = "<stdin>"
 _ENCODING = "utf-8-sig"
@@ -27,11 +26,7 @@ _JSON_LINES = (".jsonl", ".ndjson")
 _DOCUMENTS = (".txt", *_MARKDOWN, *_JSON_LINES)
 
 
-def _raise(error: InputError) -> None:
-    raise error
-
-
-def read_documents(sources: Iterable[Source], on_error: OnError = _raise) -> Iterator[Document]:
+def read_documents(sources: Iterable[Source], on_error: OnError = reraise) -> Iterator[Document]:
     """The documents of each path; "-" is standard input.
 
     A file or line that cannot be read goes to `on_error`, and reading goes on if that returns.
@@ -49,7 +44,7 @@ def read_documents(sources: Iterable[Source], on_error: OnError = _raise) -> Ite
 
 
 def read_graphs(
-    sources: Iterable[str | Path | Graph], on_error: OnError = _raise
+    sources: Iterable[str | Path | Graph], on_error: OnError = reraise
 ) -> Iterator[Graph]:
     """The graphs of each graph file, as `read_documents` reads documents."""
     for source in sources:
@@ -60,8 +55,11 @@ def read_graphs(
                 yield from _records(sys.stdin.buffer, STDIN, parse_graph, on_error)
         else:
             for path in _files(Path(source), _JSON_LINES, on_error):
-                with _naming(path, on_error), path.open("rb") as lines:
-                    yield from _records(lines, str(path.resolve()), parse_graph, on_error)
+                with _naming(path, on_error), path.open("rb") as file:
+                    if path.suffix.lower() == ".json":
+                        yield from parse_corpus(file.read(), str(path.resolve()))
+                    else:
+                        yield from _records(file, str(path.resolve()), parse_graph, on_error)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from causegraph.errors import InputError
 from causegraph.graph import Document, Graph
+from causegraph.loader.corpora.torquestra import torquestra_graphs
 
 D = TypeVar("D", bound=Document)
 _GRAPH_KEYS = {*Graph.model_fields, "record"} - {"origin"}
@@ -59,3 +60,14 @@ def parse_graph(line: str, origin: str, _fallback_id: str | None) -> Graph:
     if "nodes" not in fields and "edges" not in fields and fields.get("text"):
         raise InputError("a text with no graph; use `causegraph ingest` to extract one")
     return validated(Graph, fields | {"origin": origin})
+
+
+def parse_corpus(data: bytes, origin: str) -> list[Graph]:
+    """The graphs of a .json file in Torquestra's layout."""
+    try:
+        graphs = list(torquestra_graphs(json.loads(data)))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(
+            "not in Torquestra's layout; if it is a graph file, give it the extension .jsonl"
+        ) from error
+    return [graph.model_copy(update={"origin": origin}) for graph in graphs]

@@ -1,6 +1,5 @@
 """Windows as padded tensors."""
 
-import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,15 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from causegraph.models.passage import Window
+from causegraph.models.passage import Window, stem
 
 T = TypeVar("T")
-_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
-
-
-def stem(word: str) -> str:
-    """A rough stem, enough to see that "failed" and "failure" may be one event."""
-    return _ENDING.sub("", word.lower())[:4]
 
 
 @dataclass
@@ -33,7 +26,7 @@ class Words:
     def of(cls, windows: Sequence[Window], device: torch.device) -> "Words":
         sentences = [w.passage.sentence_of[w.start : w.end] for w in windows]
         stems = [
-            [zlib.crc32(stem(w.passage.word(at)).encode()) for at in range(w.start, w.end)]
+            [zlib.crc32(stem(w.passage.word(at), 4).encode()) for at in range(w.start, w.end)]
             for w in windows
         ]
         sentence = pad(sentences, -1, device)

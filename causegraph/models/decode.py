@@ -1,8 +1,7 @@
-"""Turn a reading into a graph: calibrated, quoted links between nodes."""
+"""Turn a reading into iLIF's draft of a graph, and give any graph the reading's types."""
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 
 from causegraph.graph import (
     SUBRELATIONS,
@@ -11,10 +10,9 @@ from causegraph.graph import (
     Modality,
     Node,
     Relation,
-    Span,
     Subrelation,
 )
-from causegraph.models import tidy
+from causegraph.models.draft import Candidate, Draft, logit
 from causegraph.models.nodes import Cluster, cluster, make_node
 from causegraph.models.reading import Pair, Reading
 
@@ -23,21 +21,7 @@ _DOUBT = 0.25
 _CLEAR_SUBRELATION = 0.5
 
 
-@dataclass
-class Candidate:
-    """A possible link, with the `signals` from which its confidence is calibrated."""
-
-    edge: Edge
-    direct: float
-    signals: dict[str, float]
-
-
-def _logit(p: float) -> float:
-    p = min(max(p, 0.005), 0.995)
-    return math.log(p / (1 - p))
-
-
-def candidates(reading: Reading) -> tuple[list[Node], list[Candidate]]:
+def draft(reading: Reading) -> Draft:
     clusters = cluster(reading)
     joining: dict[tuple[Cluster, Cluster], list[Pair]] = defaultdict(list)
     for pair in reading.pairs:
@@ -51,11 +35,11 @@ def candidates(reading: Reading) -> tuple[list[Node], list[Candidate]]:
         sentence = reading.passage.sentence_of
         signals = {
             "bias": 1.0,
-            "link": _logit(best.link),
+            "link": logit(best.link),
             "reverse": best.reverse * (best.reverse > best.link),
-            "path": _logit(best.path),
-            "weaker end": _logit(min(cause.likely, effect.likely)),
-            "stronger end": _logit(max(cause.likely, effect.likely)),
+            "path": logit(best.path),
+            "weaker end": logit(min(cause.likely, effect.likely)),
+            "stronger end": logit(max(cause.likely, effect.likely)),
             "clear sign": math.log(max(best.blocks, 1 - best.blocks)),
             "blocks": best.blocks,
             "same event": best.same,
@@ -63,24 +47,22 @@ def candidates(reading: Reading) -> tuple[list[Node], list[Candidate]]:
         }
         edge = _edge(nodes[cause], nodes[effect], best, reading)
         found.append(Candidate(edge, best.link, signals))
-    return list(nodes.values()), found
+    return Draft(list(nodes.values()), found)
 
 
 def _edge(cause: Node, effect: Node, pair: Pair, reading: Reading) -> Edge:
-    passage = reading.passage
     relation: Relation = "BLOCKS" if pair.blocks > 0.5 else "ENABLES"
     asserted, suspected, hypothetical = pair.modality
     unreal = 1 - (1 - hypothetical) * (1 - pair.without_effect) > _DOUBT
     failed = pair.without_effect > 0.5 or (unreal and pair.without_effect > hypothetical)
     modality: Modality = "suspected" if suspected > asserted else "asserted"
-    sentences = sorted({passage.sentence_of[pair.cause], passage.sentence_of[pair.effect]})
     return Edge(
         source=cause.id,
         target=effect.id,
         relation=relation,
         subrelation="WITHOUT_EFFECT" if failed else _subrelation(relation, pair.subrelation),
         modality="hypothetical" if hypothetical > 0.5 or (unreal and not failed) else modality,
-        evidence=[Span(start=a, end=b) for a, b in (passage.sentences[at] for at in sentences)],
+        evidence=reading.passage.quotes(pair.cause, pair.effect),
         extractors=["ilif"],
     )
 
@@ -95,42 +77,22 @@ def _subrelation(relation: Relation, scores: list[float]) -> Subrelation:
     )
 
 
-def decode(
-    reading: Reading, calibration: dict[str, float], threshold: float, acyclic: bool = False
-) -> tuple[list[Node], list[Edge]]:
-    nodes, found = candidates(reading)
-    for each in found:
-        odds = sum(weight * each.signals[name] for name, weight in calibration.items())
-        each.edge.confidence = round(1 / (1 + math.exp(-odds)), 3)
-    edges = tidy.without_shortcuts(
-        [(each.edge, each.direct) for each in found if (each.edge.confidence or 0) >= threshold]
-    )
-    if acyclic:
-        edges = tidy.without_cycles(edges)
-    tidy.mark_main_chain(edges)
-
-    linked = {end for edge in edges for end in (edge.source, edge.target)}
-    nodes = [node for node in nodes if node.id in linked]
-    nodes += _lone_triggers(reading, nodes)
-    ids = {node.id: f"n{number}" for number, node in enumerate(nodes, 1)}
+def with_types(nodes: list[Node], reading: Reading) -> list[Node]:
+    """The nodes with their events typed, and then each typed trigger that none of them has."""
+    types, passage = reading.types_by_offset(), reading.passage
     for node in nodes:
-        node.id = ids[node.id]
-    for edge in edges:
-        edge.source, edge.target = ids[edge.source], ids[edge.target]
-    return nodes, edges
-
-
-def _lone_triggers(reading: Reading, nodes: list[Node]) -> list[Node]:
+        if node.kind == "event" and not node.type:
+            node.type = next((types[m.start] for m in node.mentions if m.start in types), None)
     taken = {mention.start for node in nodes for mention in node.mentions}
-    return [
+    lone = [word for word in sorted(reading.types) if passage.words[word][0] not in taken]
+    return nodes + [
         Node(
-            id=f"t{word}",
+            id=f"n{number}",
             kind="event",
-            label=reading.passage.word(word),
-            type=name,
-            mentions=[Mention(**dict(reading.passage.span(word, word)))],
+            label=passage.word(word),
+            type=reading.types[word],
+            mentions=[Mention(**dict(passage.span(word, word)))],
             trigger_only=True,
         )
-        for word, name in sorted(reading.types.items())
-        if reading.passage.words[word][0] not in taken
+        for number, word in enumerate(lone, len(nodes) + 1)
     ]

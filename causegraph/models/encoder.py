@@ -1,54 +1,17 @@
 """The contextual text encoder: a frozen base model with low-rank adapters."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
+from causegraph.models.adapter import Adapter, merge_adapters
 from causegraph.models.batch import Batch
 from causegraph.models.layers import Dropout
 from causegraph.models.passage import Segmenter
-from causegraph.models.precision import fast_dtype, to_int8
-from causegraph.models.pretrained import load_pretrained
-
-_PROBE = (
-    "The pump failed at 4 a.m., so the tank overflowed. Nobody heard the alarm, because it had "
-    "been switched off in March. Officials said that a new wall kept the water from the town."
-)
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def _tokenizer(name: str, **options: Any) -> Any:
-    tokenizer = AutoTokenizer.from_pretrained(name, **options)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):  # What a half-filled cache gives.
-        raise OSError("the tokenizer has no vocabulary")
-    return tokenizer
-
-
-class Adapter(nn.Module):
-    """A linear layer plus a trained low-rank update (LoRA), which stays in float32."""
-
-    def __init__(self, base: nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.base = base
-        self.down = nn.Parameter(
-            torch.randn(rank, base.in_features) / (3 * base.in_features) ** 0.5
-        )
-        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
-
-    def forward(self, x: Tensor) -> Tensor:
-        low = x.flatten(0, -2) @ self.down.to(x.dtype).T
-        out = torch.addmm(self.base(x).flatten(0, -2), low, self.up.to(x.dtype).T)
-        return out.unflatten(0, x.shape[:-1])
-
-    def merged(self) -> nn.Linear:
-        self.base.weight.data += self.up.data @ self.down.data
-        return self.base
+from causegraph.models.precision import PROBE, narrow
+from causegraph.models.pretrained import load_pretrained, load_tokenizer
 
 
 @dataclass
@@ -77,7 +40,7 @@ class Encoder(nn.Module):
             add_pooling_layer=False,
             dtype=torch.float32,
         )
-        self.tokenizer = load_pretrained(_tokenizer, name)
+        self.tokenizer = load_tokenizer(name)
         self.segment = Segmenter(self.tokenizer)
         self.width: int = self.model.config.hidden_size
         self.depth: int = self.model.config.num_hidden_layers
@@ -92,20 +55,11 @@ class Encoder(nn.Module):
                     layer.set_submodule(name, Adapter(module, rank))
 
     def merge(self) -> None:
-        """Fold the adapters into the base weights, for inference."""
-        for name, module in list(self.model.named_modules()):
-            if isinstance(module, Adapter):
-                self.model.set_submodule(name, module.merged())
+        merge_adapters(self.model)
 
     def narrow(self, device: torch.device) -> None:
-        """Hold the frozen weights in the device's fastest precision."""
-        dtype = fast_dtype(device)
-        if dtype == torch.int8:
-            to_int8(self.model, self.tokenizer(_PROBE, return_tensors="pt").input_ids)
-            return
-        for weight in self.model.parameters():
-            if not weight.requires_grad:
-                weight.data = weight.data.to(dtype)
+        probe = self.tokenizer(PROBE, return_tensors="pt").input_ids
+        narrow(self.model, device, lambda: self.model(probe))
 
     def forward(self, batch: Batch) -> Encoding:
         out = self.model(

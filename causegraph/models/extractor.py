@@ -1,65 +1,197 @@
 """Documents in, causal graphs out."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from causegraph.batching import in_batches
-from causegraph.errors import InputError
+from causegraph.batching import BATCH_CHARACTERS, in_batches
+from causegraph.errors import InputError, OnError, reraise
 from causegraph.graph import Document, Graph
 from causegraph.models import folder
+from causegraph.models.generator.config import Condition, Settings, Style
+from causegraph.models.generator.prompt import answered_questions, questions_key
 
 if TYPE_CHECKING:
+    from causegraph.models.draft import Draft
+    from causegraph.models.generator.network import Network as Generator
+    from causegraph.models.llm import Endpoint
     from causegraph.models.network import Network
+    from causegraph.models.reading import Reading
 
-_REVISION = 1  # Raise this when the same weights and settings would give another graph.
+EXTRACTORS = ("auto", "ilif", "generator", "both", "llm")
+DEVICES = ("auto", "cpu", "cuda", "mps")
+
+_REVISION = 2  # Raise this when the same weights and settings would give another graph.
+_GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
 
 
 class Extractor:
-    """The iLIF extractor. Its network is loaded on first use.
+    """One of the `EXTRACTORS`, by `name`. Its networks are loaded on first use, on `device`.
 
-    `model` is a folder that `causegraph train` wrote; the default is the shipped model. Links below
-    `threshold` are left out; the default is the model's own. `acyclic` makes each graph a DAG.
+    `model` is a folder that `causegraph train` wrote, or one for iLIF and one for the generator;
+    the defaults are shipped. Links below `threshold` are left out; the default is the model's own.
+    `acyclic` makes each graph a DAG.
+
+    The generator reads text under a `condition` and writes in a `style`; with `sample`, it draws
+    its tokens at random from `seed`. `llm` asks `llm_model` at `endpoint`.
     """
 
     def __init__(
-        self, model: str | Path | None = None, threshold: float | None = None, acyclic: bool = False
+        self,
+        model: str | Path | Sequence[str | Path] | None = None,
+        threshold: float | None = None,
+        acyclic: bool = False,
+        *,
+        name: str = "auto",
+        device: str = "auto",
+        condition: Condition = "text",
+        style: Style = "links",
+        sample: bool = False,
+        seed: int = 0,
+        endpoint: str | None = None,
+        llm_model: str | None = None,
+        concurrency: int = 4,
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold is {threshold}; give a confidence from 0 to 1.")
-        self.folder = Path(model) if model else folder.SHIPPED
-        self.threshold = threshold
-        self.acyclic = acyclic
+        if name not in EXTRACTORS:
+            raise InputError(f"There is no extractor {name}. Choose from {', '.join(EXTRACTORS)}.")
+        given = folder.by_kind([model] if isinstance(model, str | Path) else model or [])
+        if name == "auto":
+            name = "both" if len(given) == 2 else "generator" if "generator" in given else "ilif"
+        self.name, self.threshold, self.acyclic, self.device = name, threshold, acyclic, device
+        self.folder = given.get("ilif", folder.SHIPPED)
+        self.generator_folder = given.get("generator", folder.SHIPPED_GENERATOR)
+        self.settings = Settings(condition, style, seed if sample else None)
         self.provenance: dict[str, Any] = {
-            "extractor": "ilif",
+            "extractor": name,
             "revision": _REVISION,
             "weights": folder.checksum(self.folder),
             "threshold": threshold,
             "acyclic": acyclic,
         }
+        if name in ("generator", "both"):
+            self._check_taught()
+            weights = folder.checksum(self.generator_folder)
+            self.provenance["generator"] = {"weights": weights, **vars(self.settings)}
+        elif self.settings != Settings() or "generator" in given:
+            raise InputError(
+                f"The {name} extractor takes no generator, condition, style or sampling. "
+                "Use --extractor generator or --extractor both."
+            )
+        if name == "llm":
+            self._llm = *_named_llm(endpoint, llm_model), concurrency
+            self.provenance["llm"] = llm_model
+        if device not in ("auto", "cpu"):
+            from causegraph.models.precision import choose_device
+
+            choose_device(device)
+
+    def _check_taught(self) -> None:
+        config = folder.generator_config(self.generator_folder)
+        for option, taught in ("condition", config.conditions), ("style", config.styles):
+            if (wanted := getattr(self.settings, option)) not in taught:
+                raise InputError(
+                    f"This generator was not taught the {option} {wanted}. "
+                    f"Give --{option} {' or '.join(taught)}, or train one that is."
+                )
 
     @cached_property
     def network(self) -> "Network":
-        return folder.load(self.folder).for_inference()
+        """iLIF's network. It also types the events that the other extractors find."""
+        return folder.load(self.folder).for_inference(self.device)
 
-    def __call__(self, documents: Sequence[Document]) -> list[Graph]:
-        """The graphs of one batch of documents."""
-        from causegraph.models.decode import decode
+    @cached_property
+    def generator(self) -> "Generator":
+        return folder.load_generator(self.generator_folder).for_inference(self.device)
+
+    @cached_property
+    def _endpoint(self) -> "Endpoint":
+        from causegraph.models.llm import Endpoint
+
+        return Endpoint(*self._llm)
+
+    def batch_characters(self) -> int:
+        """How much text to give it at once."""
+        on_gpu = "generator" in vars(self) and self.generator.device.type != "cpu"
+        return BATCH_CHARACTERS * (_GPU_BATCHES if on_gpu else 1)
+
+    def __call__(self, documents: Sequence[Document], on_error: OnError = reraise) -> list[Graph]:
+        """The graphs of one batch. A document that can have none goes to `on_error`."""
+        from causegraph.models.decode import with_types
         from causegraph.models.reading import read
 
-        config = self.network.config
-        threshold = config.threshold if self.threshold is None else self.threshold
+        documents = [each for each in documents if self._has_questions(each, on_error)]
+        readings = read(self.network, [each.text for each in documents])
+        drafts, threshold = self._drafts(documents, readings)
         graphs = []
-        for document, reading in zip(
-            documents, read(self.network, [each.text for each in documents]), strict=True
-        ):
-            nodes, edges = decode(reading, config.calibration, threshold, self.acyclic)
+        for document, reading, draft in zip(documents, readings, drafts, strict=True):
+            if draft is None:
+                cure = "try again, or with a model that supports structured output"
+                on_error(
+                    InputError(f"{document.id}: the endpoint's replies are not graphs; {cure}")
+                )
+                continue
+            nodes, edges = draft.finish(
+                threshold if self.threshold is None else self.threshold, self.acyclic
+            )
             fields = {name: getattr(document, name) for name in Document.model_fields}
+            nodes = with_types(nodes, reading)
             graphs.append(Graph(**fields, nodes=nodes, edges=edges, provenance=self.provenance))
         return graphs
 
-    def extract(self, documents: Iterable[Document]) -> Iterator[Graph]:
+    def extract(
+        self, documents: Iterable[Document], on_error: OnError = reraise
+    ) -> Iterator[Graph]:
         """Stream the graphs of any number of documents."""
-        for batch in in_batches(documents):
-            yield from self(batch)
+        for batch in in_batches(documents, self.batch_characters):
+            yield from self(batch, on_error)
+
+    def _has_questions(self, document: Document, on_error: OnError) -> bool:
+        key = questions_key(self.settings.condition)
+        try:
+            if key and not answered_questions(document, self.settings.condition):
+                raise InputError(
+                    f"{document.id}: no answered {key} in its metadata; "
+                    "add some, or use --condition text"
+                )
+        except InputError as error:
+            on_error(error)
+            return False
+        return True
+
+    def _drafts(
+        self, documents: Sequence[Document], readings: Sequence["Reading"]
+    ) -> tuple[Sequence["Draft | None"], float]:
+        """Each document's weighed draft, and the threshold that goes with them."""
+        from causegraph.models.decode import draft
+        from causegraph.models.fusion import fuse
+
+        if self.name == "llm":
+            return self._endpoint.drafts(readings), 0.0
+        first = self.network.config
+        linked = (draft(reading).weighed(first.calibration) for reading in readings)
+        if self.name == "ilif":
+            return list(linked), first.threshold
+
+        from causegraph.models.generator.drafting import drafts
+
+        second, types = self.generator.config, [each.types_by_offset() for each in readings]
+        written = drafts(self.generator, documents, self.settings, types)
+        written = [each.weighed(second.calibration) for each in written]
+        if self.name == "generator":
+            return written, second.threshold if self.settings.style == "links" else 0.0
+        thresholds = first.threshold, second.threshold
+        fused = (fuse(*both, thresholds) for both in zip(linked, written, strict=True))
+        return [each.weighed(second.fusion) for each in fused], second.fusion_threshold
+
+
+def _named_llm(endpoint: str | None, model: str | None) -> tuple[str, str]:
+    if not (endpoint and model and re.match(r"https?://[^\s/]+\S*$", endpoint)):
+        raise InputError(
+            "The llm extractor sends your documents to a server, so name it and its model: "
+            "--endpoint http://localhost:11434/v1 --llm-model NAME. Nothing was sent."
+        )
+    return endpoint, model

@@ -1,31 +1,77 @@
 """A trained model on disk: `config.json`, and the trained weights alone in safetensors."""
 
 import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel
 
 from causegraph.errors import ModelError
+from causegraph.models.generator.config import Config as GeneratorConfig
 
 if TYPE_CHECKING:
+    from torch import nn
+
+    from causegraph.models.generator.network import Network as Generator
     from causegraph.models.network import Network
 
+M = TypeVar("M", bound="nn.Module")
+
 SHIPPED = Path(__file__).parent / "weights"
+SHIPPED_GENERATOR = SHIPPED / "generator"
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
+
+
+def _file(folder: Path, name: str) -> Path:
+    if not (folder / name).is_file():
+        raise ModelError(f"{folder} has no {name}. Give a folder that `causegraph train` wrote.")
+    return folder / name
 
 
 def checksum(folder: Path) -> str:
     """Names a model's weights and settings without loading them."""
     digest = hashlib.sha256()
     for name in (_CONFIG, _WEIGHTS):
-        if not (folder / name).is_file():
-            raise ModelError(
-                f"{folder} has no {name}. Give a folder that `causegraph train` wrote."
-            )
-        digest.update((folder / name).read_bytes())
+        digest.update(_file(folder, name).read_bytes())
     return digest.hexdigest()[:16]
 
 
-def save(network: "Network", folder: Path) -> None:
+@contextmanager
+def _intact(folder: Path) -> Iterator[None]:
+    from safetensors import SafetensorError
+
+    try:
+        yield
+    except (AttributeError, ValueError, RuntimeError, SafetensorError) as error:
+        raise ModelError(f"The model in {folder} is damaged; train it again. ({error})") from error
+
+
+def read_config(folder: Path) -> bytes:
+    return _file(folder, _CONFIG).read_bytes()
+
+
+def by_kind(folders: Iterable[str | Path]) -> dict[str, Path]:
+    """Which of the folders holds an "ilif" model, and which a "generator"."""
+    found: dict[str, Path] = {}
+    for folder in map(Path, folders):
+        with _intact(folder):
+            kind = json.loads(read_config(folder)).get("kind", "ilif")
+        if found.setdefault(kind, folder) != folder:
+            raise ModelError(
+                f"{found[kind]} and {folder} are both {kind} models. Give one of them."
+            )
+    return found
+
+
+def generator_config(folder: Path) -> GeneratorConfig:
+    with _intact(folder):
+        return GeneratorConfig.model_validate_json(read_config(folder))
+
+
+def save(network: Any, folder: Path) -> None:
     from safetensors.torch import save as serialise
 
     trained = {
@@ -33,22 +79,32 @@ def save(network: "Network", folder: Path) -> None:
     }
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _WEIGHTS).write_bytes(serialise(trained))
-    (folder / _CONFIG).write_text(network.config.model_dump_json(indent=1) + "\n", "utf-8")
+    save_config(network.config, folder)
 
 
-def load(folder: Path) -> "Network":
-    from safetensors import SafetensorError
+def save_config(config: BaseModel, folder: Path) -> None:
+    (folder / _CONFIG).write_text(config.model_dump_json(indent=1) + "\n", "utf-8")
+
+
+def with_weights(network: M, folder: Path) -> M:
     from safetensors.torch import load_file
 
-    from causegraph.models.network import Config, Network
-
-    checksum(folder)
-    try:
-        network = Network(Config.model_validate_json((folder / _CONFIG).read_bytes()))
-        trained = load_file(folder / _WEIGHTS)
+    with _intact(folder):
+        trained = load_file(_file(folder, _WEIGHTS))
         if set(trained) != {name for name, w in network.named_parameters() if w.requires_grad}:
             raise ValueError("its weights are not those that its config describes")
         network.load_state_dict(trained, strict=False)
-    except (ValueError, RuntimeError, SafetensorError) as error:
-        raise ModelError(f"The model in {folder} is damaged; train it again. ({error})") from error
     return network
+
+
+def load(folder: Path) -> "Network":
+    from causegraph.models.network import Config, Network
+
+    with _intact(folder):
+        return with_weights(Network(Config.model_validate_json(read_config(folder))), folder)
+
+
+def load_generator(folder: Path) -> "Generator":
+    from causegraph.models.generator.network import Network
+
+    return with_weights(Network(generator_config(folder)), folder)

@@ -8,11 +8,12 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 
 from causegraph.models.batch import Batch, Words
-from causegraph.models.encoder import Encoder, Encoding, best_device
+from causegraph.models.encoder import Encoder, Encoding
 from causegraph.models.ilif import IlifSettings
 from causegraph.models.layers import Dropout, mlp, pick
 from causegraph.models.linker import Linker, Links
 from causegraph.models.pairs import Events
+from causegraph.models.precision import choose_device
 
 NOT_A_NODE, EVENT, PARTICIPANT = range(3)
 PHRASE_REACH = 12
@@ -92,10 +93,10 @@ class Network(nn.Module):
         inputs = len(self.config.type_depths) * self.encoder.width
         self.event_type = nn.Sequential(Dropout(0.2), mlp(inputs, 768, len(names) + 1, 0.2))
 
-    def for_inference(self) -> Self:
-        """Merge the adapters and move to the best device. It cannot be trained or saved after."""
+    def for_inference(self, device: str = "auto") -> Self:
+        """Merge the adapters and move to a device. It cannot be trained or saved after."""
         self.encoder.merge()
-        self.to(best_device()).encoder.narrow(best_device())
+        self.to(choose_device(device)).encoder.narrow(choose_device(device))
         return self.eval()
 
     def type_features(self, encoding: Encoding) -> Tensor:

@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from networkx.utils import UnionFind
 
 from causegraph.graph import Mention, Node
-from causegraph.models.passage import Passage
+from causegraph.models.passage import ARTICLES, Passage
 from causegraph.models.reading import Reading, Trigger
 
 _SAME_EVENT = 0.5
 _WORTH_LISTING = 0.2
-_ARTICLES = {"a", "an", "the", "this", "that", "these", "those"}
 _BEFORE_A_VERB = {
     *("am", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "not"),
     *("will", "would", "can", "could", "i", "he", "she", "it", "we", "they", "who", "which"),
 }
 _CLAUSE_BREAKS = {"and", "but", "or", "when", "after", "because", "which", "so", "as", "while"}
-_DANGLING = {*_ARTICLES, "of", "to", "in", "on", "at", "by", "for", "from", "with", "his", "her"}
+_DANGLING = {*ARTICLES, "of", "to", "in", "on", "at", "by", "for", "from", "with", "his", "her"}
 
 
 @dataclass(eq=False)
@@ -48,8 +47,7 @@ def cluster(reading: Reading) -> dict[int, Cluster]:
             groups.union(pair.cause, pair.effect)
     named: dict[tuple[str, ...], int] = {}
     for word, trigger in triggers.items():
-        words = (reading.passage.word(at).lower() for at in range(trigger.first, trigger.last + 1))
-        name = tuple(each for each in words if each not in _ARTICLES)
+        name = reading.passage.bare_name(trigger.first, trigger.last)
         if trigger.likely >= _WORTH_LISTING and len(name) > 1:
             groups.union(word, named.setdefault(name, word))
     clusters = [

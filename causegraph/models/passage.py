@@ -16,11 +16,18 @@ Offsets = tuple[int, int]
 
 WINDOW_TOKENS = 256
 OVERLAP_TOKENS = 64
+ARTICLES = {"a", "an", "the", "this", "that", "these", "those"}
+_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
 _TOKENS_PER_WORD = 6  # Hashes and host names say no more after this many.
 _WORD = re.compile(r"\w+(?:['\u2019-]\w+)*|([^\w\s])\1*")
 _LINE = re.compile(r"[^\n]+")
 _SOFT_BREAK = re.compile(r"(?<=\S)[ \t\r]*\n[ \t]*(?=\S)(?![-*\u2022] |\d+[.)] |\d\d?:\d\d)")
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+def stem(word: str, length: int = 5) -> str:
+    """A rough stem. Four letters are few enough to make "failed" and "failure" one."""
+    return _ENDING.sub("", word.lower())[:length]
 
 
 def split_sentences(text: str) -> list[Offsets]:
@@ -53,6 +60,16 @@ class Passage:
 
     def span(self, first: int, last: int) -> Span:
         return Span(start=self.words[first][0], end=self.words[last][1])
+
+    def quotes(self, *words: int) -> list[Span]:
+        """The sentences that hold these words."""
+        bounds = sorted({self.sentences[self.sentence_of[word]] for word in words})
+        return [Span(start=start, end=end) for start, end in bounds]
+
+    def bare_name(self, first: int, last: int) -> tuple[str, ...]:
+        """A phrase without its case and articles, as two mentions of one event may share it."""
+        words = (self.word(at).lower() for at in range(first, last + 1))
+        return tuple(word for word in words if word not in ARTICLES)
 
     def words_in(self, span: Span) -> range:
         """The words that overlap a span."""
@@ -123,6 +140,8 @@ class Segmenter:
     def _tokenise(self, piece: str) -> tuple[int, ...]:
         plain = piece[:60].translate(_PLAIN_QUOTES)
         ids = self.tokenizer.encode(plain, add_special_tokens=False)
+        if len(ids) > 1 and piece[0] != " " and not self.tokenizer.decode(ids[:1]).strip():
+            ids = ids[1:]  # SentencePiece opens every text with a space.
         return tuple(ids[:_TOKENS_PER_WORD]) or (self.tokenizer.unk_token_id,)
 
     def __call__(self, text: str) -> Passage:

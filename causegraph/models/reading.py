@@ -56,6 +56,9 @@ class Reading:
     pairs: list[Pair] = field(default_factory=list)
     types: dict[int, str] = field(default_factory=dict)
 
+    def types_by_offset(self) -> dict[int, str]:
+        return {self.passage.words[word][0]: name for word, name in self.types.items()}
+
 
 def window_batches(
     network: Network, work: Sequence[tuple[Window, T]]

@@ -15,8 +15,8 @@ from torch import Tensor
 from causegraph.loader.corpora.article import Article
 from causegraph.loader.corpora.eventstoryline import clean, read_eventstoryline
 from causegraph.loader.corpora.maven import read_maven
-from causegraph.models.encoder import best_device
 from causegraph.models.ilif import IlifSettings, cause_probability
+from causegraph.models.precision import choose_device
 from causegraph.training.benchmark_model import GivenEvents, Preset
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
 from causegraph.training.metrics import prf
@@ -119,8 +119,8 @@ def _run(
         return Counter(json.loads(result.read_bytes()))
     log.info(f"training {name}")
     torch.manual_seed(seed)
-    model = GivenEvents(preset, frozen).to(best_device()).eval()
-    model.encoder.narrow(best_device())
+    model = GivenEvents(preset, frozen).to(choose_device()).eval()
+    model.encoder.narrow(choose_device())
     cases = [model.prepare(article) for article in split.train if len(article.mentions) > 1]
     checkpoint = Checkpoint(result.with_suffix(".pt"), recipe)
     schedule = Schedule(preset.epochs, preset.encoder_rate, preset.head_rate, seed)

@@ -6,41 +6,94 @@ from collections.abc import Sequence
 from sklearn.linear_model import LogisticRegression
 
 from causegraph.graph import Graph
-from causegraph.models.decode import candidates, decode
+from causegraph.models.decode import draft
+from causegraph.models.draft import Draft
+from causegraph.models.fusion import fuse
+from causegraph.models.generator.config import Config as GeneratorConfig
 from causegraph.models.network import Config
 from causegraph.models.reading import Reading
 from causegraph.training.metrics import Alignment, score_links
 
 log = logging.getLogger(__name__)
 
+Weights = dict[str, float]
+
 _FEWEST_OF_EACH = 50
 _WANTED_PRECISION = 77.0
 
 
-def score(config: Config, readings: Sequence[Reading], graphs: Sequence[Graph]) -> dict[str, float]:
-    decoded = (decode(reading, config.calibration, config.threshold) for reading in readings)
+def score_drafts(
+    drafts: Sequence[Draft], graphs: Sequence[Graph], weights: Weights, threshold: float
+) -> dict[str, float]:
+    finished = (each.weighed(weights).finish(threshold) for each in drafts)
     return score_links(
         (graph, graph.model_copy(update={"nodes": nodes, "edges": edges}))
-        for graph, (nodes, edges) in zip(graphs, decoded, strict=True)
+        for graph, (nodes, edges) in zip(graphs, finished, strict=True)
     )
 
 
-def calibrate(config: Config, readings: Sequence[Reading], graphs: Sequence[Graph]) -> None:
-    """Fit `config.calibration`, then take the lowest threshold that gives the wanted precision."""
+def score(config: Config, readings: Sequence[Reading], graphs: Sequence[Graph]) -> dict[str, float]:
+    return score_drafts(list(map(draft, readings)), graphs, config.calibration, config.threshold)
+
+
+def _fitted(drafts: Sequence[Draft], graphs: Sequence[Graph]) -> Weights | None:
     signals, right = [], []
-    for reading, graph in zip(readings, graphs, strict=True):
-        nodes, found = candidates(reading)
-        aligned = Alignment(graph, graph.model_copy(update={"nodes": nodes}))
-        signals += [each.signals for each in found]
-        right += [aligned.is_right(each.edge) for each in found]
+    for each, graph in zip(drafts, graphs, strict=True):
+        aligned = Alignment(graph, graph.model_copy(update={"nodes": each.nodes}))
+        signals += [candidate.signals for candidate in each.candidates]
+        right += [aligned.is_right(candidate.edge) for candidate in each.candidates]
     if min(right.count(True), right.count(False)) < _FEWEST_OF_EACH:
         log.info("too few held-out links to calibrate on; confidences keep their earlier scale")
-        return
+        return None
     model = LogisticRegression(fit_intercept=False, max_iter=1000)
     model.fit([list(each.values()) for each in signals], right)
-    weights = model.coef_[0].round(4).tolist()
-    config.calibration = dict(zip(signals[0], weights, strict=True))
+    return dict(zip(signals[0], model.coef_[0].round(4).tolist(), strict=True))
+
+
+def _precise_threshold(drafts: Sequence[Draft], graphs: Sequence[Graph], weights: Weights) -> float:
+    """The lowest that gives the wanted precision."""
     for hundredths in range(40, 72, 2):
-        config.threshold = hundredths / 100
-        if score(config, readings, graphs)["chain p"] >= _WANTED_PRECISION:
+        if score_drafts(drafts, graphs, weights, hundredths / 100)["chain p"] >= _WANTED_PRECISION:
             break
+    return hundredths / 100
+
+
+def calibrate(config: Config, readings: Sequence[Reading], graphs: Sequence[Graph]) -> None:
+    """Fit iLIF's `calibration` and `threshold`."""
+    drafts = list(map(draft, readings))
+    if weights := _fitted(drafts, graphs):
+        config.calibration, config.threshold = weights, _precise_threshold(drafts, graphs, weights)
+
+
+def calibrate_generator(
+    config: GeneratorConfig,
+    written: Sequence[Draft],
+    ilif: Config,
+    readings: Sequence[Reading],
+    graphs: Sequence[Graph],
+) -> dict[str, dict[str, float]]:
+    """Fit the generator's confidence, then its fusion with iLIF. Returns each one's scores.
+
+    Alone, a generator cannot be as precise as iLIF, so its threshold is that of the best F1.
+    """
+    if weights := _fitted(written, graphs):
+        config.calibration = weights
+        config.threshold = max(
+            (hundredths / 100 for hundredths in range(10, 55, 5)),
+            key=lambda threshold: score_drafts(written, graphs, weights, threshold)["chain f1"],
+        )
+    fused = [
+        fuse(
+            draft(reading).weighed(ilif.calibration),
+            each.weighed(config.calibration),
+            (ilif.threshold, config.threshold),
+        )
+        for reading, each in zip(readings, written, strict=True)
+    ]
+    if rule := _fitted(fused, graphs):
+        config.fusion, config.fusion_threshold = rule, _precise_threshold(fused, graphs, rule)
+    return {
+        "ilif": score(ilif, readings, graphs),
+        "generator": score_drafts(written, graphs, config.calibration, config.threshold),
+        "both": score_drafts(fused, graphs, config.fusion, config.fusion_threshold),
+    }

@@ -11,9 +11,9 @@ from torch import Tensor
 from causegraph.errors import InputError
 from causegraph.graph import Graph
 from causegraph.models.batch import Batch, by_size
-from causegraph.models.encoder import best_device
 from causegraph.models.network import NOT_A_NODE, Network
 from causegraph.models.passage import Window
+from causegraph.models.precision import choose_device
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
 from causegraph.training.losses import extractor_loss
 from causegraph.training.targets import Targets
@@ -58,9 +58,10 @@ def train_links(
     schedule: Schedule,
     checkpoint: Path,
     report: Callable[[], str] = str,
+    device_name: str = "auto",
 ) -> None:
     """Fit the adapters and every head but the type head."""
-    device, tokenizer = best_device(), network.encoder.tokenizer
+    device, tokenizer = choose_device(device_name), network.encoder.tokenizer
     network.to(device).encoder.narrow(device)
 
     def batches(chance: random.Random) -> list[list[Example]]:

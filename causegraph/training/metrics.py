@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from causegraph.graph import Edge, Graph, Node, Span
+from causegraph.graph import Edge, Graph, Node
 from causegraph.loader.corpora.article import Article
 
 Signed = tuple[Hashable, Hashable, int]
@@ -16,11 +16,6 @@ def percent(part: float, whole: float) -> float:
 def prf(right: int, ours: int, found: int, theirs: int) -> dict[str, float]:
     p, r = percent(right, ours), percent(found, theirs)
     return {"p": p, "r": r, "f1": round(2 * p * r / (p + r), 1) if p + r else 0.0}
-
-
-def _overlap(a: Span, b: Span) -> float:
-    shared = min(a.end, b.end) - max(a.start, b.start)
-    return shared / (max(a.end, b.end) - min(a.start, b.start)) if shared > 0 else 0.0
 
 
 def paths(links: set[Signed], steps: int = 3) -> set[Signed]:
@@ -47,11 +42,11 @@ class Alignment:
     @staticmethod
     def _counterpart(node: Node, reference: Graph) -> Hashable:
         fits = [
-            (_overlap(ours, theirs), in_phrase, other.id)
+            (ours.overlap(theirs), in_phrase, other.id)
             for other in reference.nodes
             for theirs in other.mentions
             for ours in node.mentions
-            if (in_phrase := _overlap(ours, theirs.phrase or theirs))
+            if (in_phrase := ours.overlap(theirs.phrase or theirs))
         ]
         return max(fits)[2] if fits else (node.id,)
 
@@ -124,7 +119,7 @@ def score_corpus_links(pairs: Iterable[tuple[Article, Graph]]) -> dict[str, floa
 def _owners(article: Article, graph: Graph) -> list[set[str]]:
     """For each labelled mention, our nodes that have it as a trigger."""
     return [
-        {n.id for n in graph.nodes if any(_overlap(ours, theirs) for ours in n.mentions)}
+        {n.id for n in graph.nodes if any(ours.overlap(theirs) for ours in n.mentions)}
         for theirs in map(article.span, range(len(article.mentions)))
     ]
 

@@ -24,6 +24,20 @@ _FRESH_RATES = 7e-4, 8e-4
 _FINE_TUNING_RATES = 1e-4, 2e-4
 
 
+def hold_out(graphs: Sequence[Graph]) -> tuple[list[Graph], list[Graph]]:
+    """The graphs to train on, and those to calibrate on."""
+    held_out = [graph for graph in graphs if is_development(graph)]
+    if sum(len(graph.edges) for graph in held_out) < _FEWEST_HELD_OUT_LINKS:
+        held_out = []
+    taught = [graph for graph in graphs if not (held_out and is_development(graph))]
+    if not any(graph.edges and graph.text.strip() for graph in taught):
+        raise InputError(
+            "There is no link to train on. Give more graphs with text, nodes and edges."
+        )
+    log.info(f"training on {len(taught)} graphs; {len(held_out)} are held out")
+    return taught, held_out
+
+
 def train(
     graphs: Sequence[Graph],
     output: Path,
@@ -31,21 +45,13 @@ def train(
     typed: Sequence[Article] = (),
     epochs: int = 6,
     seed: int = 0,
+    device: str = "auto",
 ) -> dict[str, float]:
     """Fine-tune the model in the folder `start`, or train a new one from a config.
 
     Writes the model to `output`, where an interrupted run resumes. Returns held-out scores.
     """
-    graphs = [teachable(graph) for graph in graphs]
-    held_out = [graph for graph in graphs if is_development(graph)]
-    if sum(len(graph.edges) for graph in held_out) < _FEWEST_HELD_OUT_LINKS:
-        held_out = []
-    taught = [graph for graph in graphs if not (held_out and is_development(graph))]
-    if not any(graph.edges for graph in taught):
-        raise InputError(
-            "There is no link to train on. Give more graphs with text, nodes and edges."
-        )
-    log.info(f"training on {len(taught)} graphs; {len(held_out)} are held out")
+    taught, held_out = hold_out([teachable(graph) for graph in graphs])
     torch.manual_seed(seed)
     network = Network(start) if isinstance(start, Config) else folder.load(start)
     rates = _FRESH_RATES if isinstance(start, Config) else _FINE_TUNING_RATES
@@ -55,7 +61,8 @@ def train(
         scores = score(network.config, read(network, texts), held_out)
         return f"held-out chain F1 {scores['chain f1']}" if held_out else ""
 
-    train_links(network, taught, Schedule(epochs, *rates, seed), output / "checkpoint.pt", report)
+    schedule = Schedule(epochs, *rates, seed)
+    train_links(network, taught, schedule, output / "checkpoint.pt", report, device)
     if typed:
         train_types(network, typed, seed)
     readings = read(network, texts)
