@@ -2,14 +2,17 @@
 
 from causegraph.answers import Chain, Link
 from causegraph.errors import CausegraphError
+from causegraph.findings import Cluster, Motif, Prediction, Resemblance
 from causegraph.graph import Document, Edge, Graph, Mention, Node, Span
 from causegraph.ingestion import Report
 from causegraph.library import Library
 from causegraph.models.extractor import Extractor
+from causegraph.schema import Schema
 
 __all__ = [
     "CausegraphError",
     "Chain",
+    "Cluster",
     "Document",
     "Edge",
     "Extractor",
@@ -17,7 +20,11 @@ __all__ = [
     "Library",
     "Link",
     "Mention",
+    "Motif",
     "Node",
+    "Prediction",
     "Report",
+    "Resemblance",
+    "Schema",
     "Span",
 ]

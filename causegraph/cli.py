@@ -7,7 +7,15 @@ from typing import Any
 
 import click
 
-from causegraph.commands import database, documents, evaluation, questions, training
+from causegraph.commands import (
+    comparison,
+    database,
+    discovery,
+    documents,
+    evaluation,
+    questions,
+    training,
+)
 from causegraph.commands.output import inert, notice
 from causegraph.errors import CausegraphError
 from causegraph.library import Library
@@ -48,6 +56,6 @@ def main(context: click.Context) -> None:
     context.obj = context.with_resource(Library())
 
 
-for module in (documents, questions, database, training, evaluation):
+for module in (documents, questions, comparison, discovery, database, training, evaluation):
     for command in module.COMMANDS:
         main.add_command(command)

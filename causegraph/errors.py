@@ -12,7 +12,7 @@ class InputError(CausegraphError):
 
 
 class NotFoundError(CausegraphError):
-    """The library holds no such document."""
+    """The library holds no such document, schema or cluster."""
 
 
 class ModelError(CausegraphError):

@@ -141,6 +141,16 @@ class Graph(Document):
                 )
         return self
 
+    def causal_nodes(self) -> list[Node]:
+        """All but the typed triggers that have no link, which would swamp the graph."""
+        linked = {end for edge in self.edges for end in (edge.source, edge.target)}
+        return [node for node in self.nodes if not node.trigger_only or node.id in linked]
+
+    def told(self) -> str:
+        """Its title and text. A graph with no text is told by the names of its nodes."""
+        text = self.text.strip() or ". ".join(node.label for node in self.nodes)
+        return f"{self.title}. {text}" if self.title else text
+
     def to_json(self) -> str:
         """This graph as one line of a graph file."""
         unset = {name for name, value in self if not value} - {"text", "nodes", "edges"}

@@ -21,6 +21,7 @@ class Report:
     replaced: int = 0
     unchanged: int = 0
     failures: list[str] = field(default_factory=list)
+    schemas: int = 0
 
 
 @dataclass

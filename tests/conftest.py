@@ -16,7 +16,11 @@ settings.load_profile("quick")
 def _own_environment(tmp_path_factory):
     """No test can reach the developer's own library or server."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("NEO4J_", "CAUSEGRAPH_LLM_"))]:
+        for name in [
+            name
+            for name in os.environ
+            if name.startswith(("NEO4J_", "CAUSEGRAPH_LLM_", "CAUSEGRAPH_GRAPH_"))
+        ]:
             patch.delenv(name)
         patch.setenv("CAUSEGRAPH_HOME", str(tmp_path_factory.mktemp("home") / "bibliothèque 1"))
         yield
@@ -32,10 +36,18 @@ def server(_own_environment):
 
 @pytest.fixture
 def library(server):
-    """An empty library on the real server."""
+    """An empty library on the real server, as if its starter schemas had been deleted."""
     with Library() as library:
+        library.query("MATCH (l:CausegraphLibrary) SET l.stocked = true", write=True)
         yield library
         library.query("MATCH (n) WHERE NOT n:CausegraphLibrary DETACH DELETE n", write=True)
+
+
+@pytest.fixture
+def new_library(library):
+    """One that gets the starter schemas on first use."""
+    library.query("MATCH (l:CausegraphLibrary) REMOVE l.stocked", write=True)
+    return library
 
 
 @pytest.fixture(scope="session")

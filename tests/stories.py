@@ -1,6 +1,7 @@
 """Small graphs for tests."""
 
 from causegraph import Edge, Graph, Mention, Node, Span
+from causegraph.arrows import parse_chain, relation_of
 
 
 def story(id, *links, participants=(), **fields):
@@ -26,6 +27,31 @@ def story(id, *links, participants=(), **fields):
             )
         )
     return Graph(id=id, text=text, nodes=list(nodes.values()), edges=edges, **fields)
+
+
+def told(id, *chains, **fields):
+    """A graph from chains of arrows."""
+    links = [
+        (terms[cause], relation_of(sign), terms[effect], 0.9)
+        for terms, arrows in map(parse_chain, chains)
+        for cause, effect, sign in arrows
+    ]
+    return story(id, *links, **fields)
+
+
+def floods():
+    return [
+        told("f1", "heavy rain -ENABLES-> the levee broke -ENABLES-> the town flooded"),
+        told("f2", "torrential rain -ENABLES-> a levee broke -ENABLES-> the village flooded"),
+        told("f3", "days of rain -ENABLES-> the old levee broke -ENABLES-> the city was flooded"),
+    ]
+
+
+def outages():
+    return [
+        told("o1", "the disk filled up -ENABLES-> the database crashed -BLOCKS-> logins"),
+        told("o2", "a full disk -ENABLES-> our database crashed -BLOCKS-> user logins"),
+    ]
 
 
 def flood():

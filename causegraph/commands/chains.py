@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rich.padding import Padding
 from rich.text import Text
 
 from causegraph.answers import Chain, Link
-from causegraph.commands.output import console, inert, print_rows
+from causegraph.commands.output import console, heading, indented, inert, print_quotes, print_rows
 from causegraph.graph import Graph
 
 
@@ -29,13 +28,11 @@ def _arrow(link: Link) -> Text:
 
 def _print_story(links: Sequence[Link]) -> None:
     """A cause and its links, then their quotes."""
-    out = console()
-    out.print(Padding.indent(Text(inert(links[0].cause), "bold"), 3))
+    indented(Text(inert(links[0].cause), "bold"))
     for link in links:
-        out.print(Padding.indent(_arrow(link), 5))
-    for quote in dict.fromkeys(quote for link in links for quote in link.quotes):
-        out.print(Padding.indent(Text(f'"{inert(quote)}"', "italic dim"), 3))
-    out.print()
+        indented(_arrow(link), 5)
+    print_quotes(quote for link in links for quote in link.quotes)
+    console().print()
 
 
 def _flat(chain: Chain) -> dict[str, Any]:
@@ -54,10 +51,7 @@ def print_chains(chains: Sequence[Chain], format: str) -> None:
         return
     for number, chain in enumerate(chains, 1):
         net = "enables" if chain.sign > 0 else "blocks"
-        heading = (
-            f"{number}. net {net}, confidence {chain.confidence:.2f}, in {inert(chain.document)}"
-        )
-        console().print(Text(heading, "cyan"), soft_wrap=True)
+        heading(f"{number}. net {net}, confidence {chain.confidence:.2f}, in {chain.document}")
         _print_story(chain.links)
 
 
@@ -77,8 +71,9 @@ def print_graph(graph: Graph, format: str) -> None:
     if format != "table":
         print_rows([link.model_dump() | {"salient": e.salient} for e, link in both], format)
         return
-    heading = f"{graph.title} ({graph.id})" if graph.title else graph.id
-    console().print(Text(f"{inert(heading)}: {len(links)} links\n", "cyan"), soft_wrap=True)
+    name = f"{graph.title} ({graph.id})" if graph.title else graph.id
+    heading(f"{name}: {len(links)} links")
+    console().print()
     for node in graph.nodes:
         if own := [link for edge, link in both if edge.source == node.id]:
             _print_story(own)

@@ -14,6 +14,7 @@ from causegraph.ingestion import Report
 from causegraph.library import Library
 from causegraph.loader.files import read_documents
 from causegraph.models.extractor import Extractor
+from causegraph.schema import Schema
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -36,7 +37,7 @@ def _counts(report: Report) -> dict[str, int]:
         "replaced": report.replaced,
         "unchanged": report.unchanged,
         "failed": len(report.failures),
-    }
+    } | ({"schemas": report.schemas} if report.schemas else {})
 
 
 def _summary(report: Report) -> str:
@@ -68,7 +69,7 @@ def _load(load: Callable[[Callable[[Report], None]], Report], format: str) -> No
         raise click.exceptions.Exit(1)
 
 
-def print_graph_file(graphs: Iterable[Graph]) -> None:
+def print_graph_file(graphs: Iterable[Graph | Schema]) -> None:
     for graph in graphs:
         click.echo(graph.to_json())
 
@@ -131,7 +132,7 @@ def extract(paths: list[str], **settings: Any) -> None:
 @format_option
 @click.pass_obj
 def import_(library: Library, /, paths: list[str], format: str, **options: Any) -> None:
-    """Store graph files as they are.
+    """Store graph files as they are, schemas written in TOML, or Torquestra and RESIN-11.
 
     \b
       causegraph extract examples/ | causegraph import -
@@ -144,12 +145,14 @@ def import_(library: Library, /, paths: list[str], format: str, **options: Any) 
 @_graph_format
 @click.pass_obj
 def export(library: Library, ids: list[str]) -> None:
-    """Write the library, or some of its documents, as a graph file.
+    """Write the library with its schemas, or some of its documents, as a graph file.
 
     \b
       causegraph export > library.jsonl
     """
     print_graph_file(library.export(ids))
+    if not ids:
+        print_graph_file(library.export_schemas())
 
 
 @click.command()

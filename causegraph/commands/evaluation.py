@@ -15,6 +15,7 @@ from causegraph.commands.options import (
     together,
 )
 from causegraph.commands.output import format_option, print_rows
+from causegraph.commands.retrieval import EVALUATIONS
 from causegraph.graph import Document
 from causegraph.loader.files import read_graphs
 from causegraph.models.extractor import Extractor
@@ -44,9 +45,9 @@ _benchmark_options = together(
 )
 
 
-@click.group()
+@click.group(commands=EVALUATIONS)
 def evaluate() -> None:
-    """Measure the extractor, or train and test iLIF on a benchmark."""
+    """Measure extraction, similarity, clustering and matching, or run a paper's benchmark."""
 
 
 @evaluate.command()

@@ -9,6 +9,7 @@ import click
 
 from causegraph.models.extractor import DEVICES, EXTRACTORS
 from causegraph.models.generator.config import CONDITIONS, STYLES
+from causegraph.shape import METHODS
 
 Decorator = Callable[[Any], Any]
 
@@ -21,10 +22,32 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda command: reduce(lambda done, each: each(done), reversed(decorators), command)
 
 
+def top_option(default: int) -> Decorator:
+    return click.option(
+        "--top",
+        type=click.IntRange(1),
+        default=default,
+        show_default=True,
+        help="The most answers.",
+    )
+
+
 paths_argument = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
 )
 seed_option = click.option("--seed", default=0, show_default=True, help="Makes a run repeatable.")
+method_option = click.option(
+    "--by",
+    type=click.Choice(METHODS),
+    default="story",
+    show_default=True,
+    help="story blends text and graph; structure ignores the text. The rest are baselines.",
+)
+level_option = click.option(
+    "--level",
+    type=click.IntRange(1),
+    help="Take event types at this level of their hierarchy; 1 is the top. [default: the finest]",
+)
 device_option = click.option(
     "--device", type=click.Choice(DEVICES), default="auto", help="auto is CUDA if there is one."
 )

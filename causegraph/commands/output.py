@@ -4,12 +4,14 @@ import csv
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
 from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -45,6 +47,26 @@ def console() -> Console:
 
 def notice(message: str) -> None:
     _errors.print(Text(inert(message)), soft_wrap=True)
+
+
+@contextmanager
+def counting(verb: str) -> Iterator[Callable[[int, int], None]]:
+    """Show how far a long job is, to whoever is watching."""
+    with _errors.status("Reading") as status:
+        yield lambda done, of: status.update(f"{verb} {done} of {of}")
+
+
+def heading(text: str) -> None:
+    console().print(Text(inert(text), "cyan"), soft_wrap=True)
+
+
+def indented(text: Text, depth: int = 3) -> None:
+    console().print(Padding.indent(text, depth))
+
+
+def print_quotes(quotes: Iterable[str], depth: int = 3) -> None:
+    for quote in dict.fromkeys(quotes):
+        indented(Text(f'"{inert(quote)}"', "italic dim"), depth)
 
 
 def _cell(value: Any) -> str:

@@ -5,16 +5,17 @@ from typing import Any
 
 import click
 
+from causegraph.api.connected import EMPTY
 from causegraph.commands.chains import print_chains, print_graph
-from causegraph.commands.options import Decorator, together
+from causegraph.commands.findings import print_schema
+from causegraph.commands.options import Decorator, level_option, together, top_option
 from causegraph.commands.output import format_option, notice, print_rows
 from causegraph.cypher.walk import DEEPEST
 from causegraph.library import Library
+from causegraph.schema import abstract
 
 _ranking_options = together(
-    click.option(
-        "--top", type=click.IntRange(1), default=10, show_default=True, help="The most answers."
-    ),
+    top_option(10),
     click.option(
         "--min-confidence", type=click.FloatRange(0, 1), default=0, help="Follow no weaker link."
     ),
@@ -88,15 +89,25 @@ def stops(library: Library, text: str, format: str, **options: Any) -> None:
 
 @click.command()
 @click.argument("id")
+@click.option("--schema", is_flag=True, help="Show it as its schema graph, of event types.")
+@level_option
 @format_option
 @click.pass_obj
-def show(library: Library, id: str, format: str) -> None:
+def show(library: Library, id: str, schema: bool, level: int | None, format: str) -> None:
     """Show one document's links. A file's path or name, or a title, serves as its ID.
 
     \b
       causegraph show levee-breach-flood.txt
+      causegraph show levee-breach-flood.txt --schema --level 2
     """
-    print_graph(library.show(id), format)
+    graph = library.show(id)
+    if not (schema or level):
+        print_graph(graph, format)
+    elif found := abstract(graph, level):
+        print_schema(found, format)
+    else:
+        notice(f"{graph.id} has no link, so it has no schema graph.")
+        print_rows([], format)
 
 
 @click.command("list")
@@ -110,7 +121,7 @@ def list_(library: Library, format: str) -> None:
     """
     rows = library.list()
     if not rows:
-        notice("The library is empty. Add documents with `causegraph ingest PATH`.")
+        notice(EMPTY)
     if format == "table":  # The source is mostly the id again, and as wide.
         rows = [{key: value for key, value in row.items() if key != "source"} for row in rows]
     print_rows(rows, format)

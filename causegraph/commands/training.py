@@ -15,6 +15,7 @@ from causegraph.commands.options import (
     seed_option,
 )
 from causegraph.commands.output import format_option, notice, print_rows
+from causegraph.loader.corpora import download
 from causegraph.loader.files import read_graphs
 from causegraph.models import folder
 from causegraph.models.generator.config import CONDITIONS, Condition
@@ -102,9 +103,45 @@ def train(
     print_rows(rows, format)
 
 
+@click.command("train-gat")
+@paths_argument
+@click.option("--output", type=NEW_FOLDER, required=True, help="For the model and its checkpoint.")
+@click.option(
+    "--epochs",
+    type=click.IntRange(1),
+    default=10,
+    show_default=True,
+    help="Passes over the graphs.",
+)
+@seed_option
+def train_gat(paths: list[str], output: Path, epochs: int, seed: int) -> None:
+    """Train the network that embeds whole graphs, on graph files. It needs no labels.
+
+    \b
+      causegraph train-gat library.jsonl --output my-gat
+    """
+    from causegraph.training import gat
+
+    gat.train_gat(list(read_graphs(paths)), output, epochs, seed)
+    notice(f"Saved the model. Set CAUSEGRAPH_GRAPH_MODEL={output} and run `causegraph reembed`.")
+
+
 @click.group()
 def datasets() -> None:
-    """Prepare training data."""
+    """Download corpora, and prepare training data."""
+
+
+@datasets.command()
+@click.argument("folder", type=NEW_FOLDER, default="datasets")
+@click.option("--mirror", default=download.UPSTREAM, help="The URL of a copy of the repository.")
+def fetch(folder: Path, mirror: str) -> None:
+    """Download Torquestra and RESIN-11 (GPL-3.0) into FOLDER, ready for `import`.
+
+    \b
+      causegraph datasets fetch corpora && causegraph import corpora
+    """
+    for path in download.fetch(folder, mirror):
+        notice(f"Have {path}")
 
 
 @datasets.command("labels")
@@ -122,4 +159,4 @@ def join_labels(labels: Path, data: Path, held_out: bool) -> None:
     print_graph_file(read_labels(labels, data, held_out))
 
 
-COMMANDS = [train, datasets]
+COMMANDS = [train, train_gat, datasets]

@@ -104,11 +104,15 @@ class Connection:
             raise DatabaseError(f"Neo4j cannot take that value ({error}); change it.") from error
 
 
+def _is_vector(key: str) -> bool:
+    return key.rpartition("_")[2] == "embedding"
+
+
 def _plain(value: Any) -> Any:
-    """A result as JSON would hold it. A whole node comes without its vector."""
+    """A result as JSON would hold it. A whole node comes without its vectors."""
     match value:
         case Node():
-            return {key: _plain(item) for key, item in value.items() if key != "embedding"}
+            return {key: _plain(item) for key, item in value.items() if not _is_vector(key)}
         case Relationship():
             return {"type": value.type} | {key: _plain(item) for key, item in value.items()}
         case GraphPath():

@@ -1,8 +1,9 @@
 """Bring a library up to this release's format, or refuse it."""
 
+import re
 from pathlib import Path
 
-from causegraph.cypher.connection import Connection, Run
+from causegraph.cypher.connection import Connection, Row, Run
 from causegraph.errors import FormatError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.cypher"))
@@ -17,26 +18,26 @@ def _check(found: int) -> None:
         )
 
 
-def lock(run: Run) -> None:
-    """Start a write: wait for other writers, one of which may have been a newer release."""
-    for library in run("lock"):
-        _check(library["format"])
+def lock(run: Run) -> Row:
+    """Start a write: wait for other writers, one of which may have been a newer release.
+
+    Returns the properties of the library's own node.
+    """
+    library: Row = next((row["library"] for row in run("lock")), {"format": FORMAT})
+    _check(library["format"])
+    return library
 
 
 def migrate(connection: Connection, model: str, dimension: int) -> None:
-    """`model` and `dimension` describe the vectors that this release writes and searches with."""
+    """`model` and `dimension` describe the node vectors that a new library will hold."""
     found = 0
-    for library in connection.read("library_format"):
-        _check(found := library["format"])
-        if (library["model"], library["dimension"]) != (model, dimension):
-            raise FormatError(
-                f"This library's vectors are by {library['model']}, and this release uses {model}. "
-                "Open it with the release that made it."
-            )
+    for row in connection.read("library"):
+        _check(found := row["library"]["format"])
     for number, path in enumerate(MIGRATIONS[found:], found + 1):
-        for statement in filter(str.strip, path.read_text("utf-8").split(";\n")):
+        script = path.read_text("utf-8")
+        for statement in filter(str.strip, script.split(";\n")):
             connection.change_schema(statement)
-        connection.read("await_indexes")
+        connection.read("await_indexes", names=re.findall(r"INDEX (\w+) IF", script))
         _record(connection, number, model, dimension)
 
 

@@ -4,14 +4,15 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from causegraph.cypher.connection import Row
 from causegraph.graph import Document, Edge, Graph, Mention, Node, Span
+from causegraph.hierarchy import lineage, parents
+from causegraph.shape import Shape
 
 Vector = list[float]
+PROPERTIES = {"story": "embedding", "structure": "structure_embedding", "text": "text_embedding"}
 _NO_PHRASE = -1  # Neo4j's lists cannot hold null.
 
 
@@ -33,22 +34,21 @@ def content_checksum(graph: Graph) -> str:
     return checksum(graph.model_dump())
 
 
-def stored_nodes(graph: Graph) -> list[Node]:
-    """Typed triggers with no link would swamp the graph, so they are kept apart, as a property."""
-    linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
-    return [node for node in graph.nodes if not node.trigger_only or node.id in linked]
+def type_rows(names: Iterable[str]) -> list[Row]:
+    """The `$rows` of write_types.cypher, for these types and those above them."""
+    return [
+        {
+            "uid": uid("type", name),
+            "name": name,
+            "parent": (parent := parents().get(name)) and uid("type", parent),
+        }
+        for name in dict.fromkeys(above for name in names for above in lineage(name))
+    ]
 
 
-def story(graph: Graph) -> str:
-    """The text behind a graph's vector."""
-    return ". ".join([graph.title or "", *(node.label for node in stored_nodes(graph))])
-
-
-@cache
-def _parents() -> dict[str, str]:
-    """MAVEN's event types, in the hierarchy of Regan et al. (2023)."""
-    subtypes = json.loads(Path(__file__).with_name("event_types.json").read_bytes())
-    return {name: parent for parent, names in subtypes.items() for name in names}
+def whole_vectors(shape: Shape) -> Row:
+    """A graph's or a schema's vectors, by the names of their properties."""
+    return {PROPERTIES[part]: vector.tolist() for part, vector in shape.whole.items()}
 
 
 @dataclass
@@ -56,28 +56,30 @@ class Rows:
     """The `$rows` of the four write queries."""
 
     documents: list[Row] = field(default_factory=list)
-    types: dict[str, Row] = field(default_factory=dict)
+    types: set[str] = field(default_factory=set)
     nodes: list[Row] = field(default_factory=list)
     links: list[Row] = field(default_factory=list)
 
     @classmethod
-    def of(cls, graphs: Iterable[Graph], vectors: Mapping[str, Vector]) -> "Rows":
+    def of(cls, graphs: Iterable[Graph], shapes: Mapping[str, Shape]) -> "Rows":
         rows = cls()
         for graph in graphs:
-            rows._add(graph, vectors)
+            rows._add(graph, shapes[graph.id])
         return rows
 
-    def _add(self, graph: Graph, vectors: Mapping[str, Vector]) -> None:
-        ids = _node_ids(graph)
-        self.documents.append(_document_row(graph, ids) | {"embedding": vectors[story(graph)]})
+    def _add(self, graph: Graph, shape: Shape) -> None:
+        ids, vectors = _node_ids(graph), iter(shape.vectors.tolist())
+        self.documents.append(_document_row(graph, ids) | {"vectors": whole_vectors(shape)})
         for position, node in enumerate(graph.nodes):
             if node.id in ids:
+                type = node.type if node.kind == "event" else None
+                self.types.update([type] if type else [])
                 self.nodes.append(
                     {
                         "graph": uid("graph", graph.id),
                         "label": node.kind.capitalize(),
-                        "type": self._type(node.type if node.kind == "event" else None),
-                        "embedding": vectors[node.label],
+                        "type": type and uid("type", type),
+                        "embedding": next(vectors),
                         "properties": _node_properties(node, ids[node.id], position, graph.text),
                     }
                 )
@@ -91,20 +93,12 @@ class Rows:
             for position, edge in enumerate(graph.edges)
         ]
 
-    def _type(self, name: str | None) -> str | None:
-        if not name:
-            return None
-        parent = self._type(_parents().get(name))
-        return self.types.setdefault(
-            name, {"uid": uid("type", name), "name": name, "parent": parent}
-        )["uid"]
-
 
 def _node_ids(graph: Graph) -> dict[str, str]:
     """From the document, the kind and the first mention, so that an id outlives a re-run."""
     ids: dict[str, str] = {}
     taken = set()
-    for node in stored_nodes(graph):
+    for node in graph.causal_nodes():
         first = min(((m.start, m.end) for m in node.mentions), default=node.id)
         ids[node.id] = checksum(graph.id, node.kind, first)[:20]
         if ids[node.id] in taken:

@@ -13,10 +13,12 @@ from causegraph.errors import InputError, OnError, reraise
 from causegraph.graph import Document, Graph
 from causegraph.loader.markdown import markdown_text
 from causegraph.loader.records import parse_corpus, parse_document, parse_graph, text_id, validated
+from causegraph.loader.schema_file import parse_schemas
+from causegraph.schema import Schema
 
 log = logging.getLogger(__name__)
 
-D = TypeVar("D", bound=Document)
+D = TypeVar("D")
 Source = str | Path | Document
 
 STDIN = "<stdin>"
@@ -46,20 +48,30 @@ def read_documents(sources: Iterable[Source], on_error: OnError = reraise) -> It
 def read_graphs(
     sources: Iterable[str | Path | Graph], on_error: OnError = reraise
 ) -> Iterator[Graph]:
-    """The graphs of each graph file, as `read_documents` reads documents."""
+    """The graphs of each graph file or corpus, without its schemas."""
+    return (each for each in read_records(sources, on_error) if isinstance(each, Graph))
+
+
+def read_records(
+    sources: Iterable[str | Path | Graph | Schema], on_error: OnError = reraise
+) -> Iterator[Graph | Schema]:
+    """The graphs and schemas of each file, as `read_documents` reads documents."""
     for source in sources:
-        if isinstance(source, Graph):
+        if isinstance(source, Graph | Schema):
             yield source
         elif str(source) == "-":
             with _naming(STDIN, on_error):
                 yield from _records(sys.stdin.buffer, STDIN, parse_graph, on_error)
         else:
-            for path in _files(Path(source), _JSON_LINES, on_error):
+            for path in _files(Path(source), (*_JSON_LINES, ".json", ".toml"), on_error):
                 with _naming(path, on_error), path.open("rb") as file:
-                    if path.suffix.lower() == ".json":
-                        yield from parse_corpus(file.read(), str(path.resolve()))
+                    origin, suffix = str(path.resolve()), path.suffix.lower()
+                    if suffix == ".json":
+                        yield from parse_corpus(file.read(), origin)
+                    elif suffix == ".toml":
+                        yield from parse_schemas(_text(file.read()), origin)
                     else:
-                        yield from _records(file, str(path.resolve()), parse_graph, on_error)
+                        yield from _records(file, origin, parse_graph, on_error)
 
 
 @contextmanager

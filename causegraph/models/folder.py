@@ -15,6 +15,7 @@ from causegraph.models.generator.config import Config as GeneratorConfig
 if TYPE_CHECKING:
     from torch import nn
 
+    from causegraph.models.gat import GraphEncoder
     from causegraph.models.generator.network import Network as Generator
     from causegraph.models.network import Network
 
@@ -22,6 +23,7 @@ M = TypeVar("M", bound="nn.Module")
 
 SHIPPED = Path(__file__).parent / "weights"
 SHIPPED_GENERATOR = SHIPPED / "generator"
+SHIPPED_GAT = SHIPPED / "gat"
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 
 
@@ -59,6 +61,8 @@ def by_kind(folders: Iterable[str | Path]) -> dict[str, Path]:
     for folder in map(Path, folders):
         with _intact(folder):
             kind = json.loads(read_config(folder)).get("kind", "ilif")
+        if kind == "gat":
+            raise ModelError(f"{folder} embeds graphs. Name it in CAUSEGRAPH_GRAPH_MODEL instead.")
         if found.setdefault(kind, folder) != folder:
             raise ModelError(
                 f"{found[kind]} and {folder} are both {kind} models. Give one of them."
@@ -108,3 +112,10 @@ def load_generator(folder: Path) -> "Generator":
     from causegraph.models.generator.network import Network
 
     return with_weights(Network(generator_config(folder)), folder)
+
+
+def load_gat(folder: Path) -> "GraphEncoder":
+    from causegraph.models.gat import Config, GraphEncoder
+
+    with _intact(folder):
+        return with_weights(GraphEncoder(Config.model_validate_json(read_config(folder))), folder)

@@ -1,5 +1,6 @@
 """Base models from Hugging Face, by name or from a folder."""
 
+import string
 from collections.abc import Callable
 from typing import Any
 
@@ -29,7 +30,8 @@ def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
 
 def _tokenizer(name: str, **options: Any) -> Any:
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):  # What a half-filled cache gives.
+    # A half-filled cache gives one with little but its special tokens.
+    if len(tokenizer) - len(tokenizer.all_special_ids) < len(string.ascii_lowercase):
         raise OSError("the tokenizer has no vocabulary")
     return tokenizer
 

@@ -1,2 +1,3 @@
 // Wait until the library's own indexes can be queried.
-CALL db.awaitIndex('causegraph_node_meaning') CALL db.awaitIndex('causegraph_node_words')
+UNWIND $names AS name
+CALL db.awaitIndex(name, 3600)

@@ -2,4 +2,4 @@
 MATCH (library:Causegraph {uid: 'library'})
 SET library.lock = true
 REMOVE library.lock
-RETURN library.format AS format
+RETURN properties(library) AS library

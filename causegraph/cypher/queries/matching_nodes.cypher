@@ -11,4 +11,4 @@ WITH node, max(by_words) AS by_words
 MATCH (document:Causegraph)-[:HAS_GRAPH]->(graph:Causegraph)-[:HAS_NODE]->(node:Causegraph)
 RETURN node.uid AS uid, node.name AS name, by_words, document.id AS document, document.title AS title,
   2 * vector.similarity.cosine(node.embedding, $vector) - 1 AS cosine,
-  2 * vector.similarity.cosine(graph.embedding, $vector) - 1 AS story_cosine
+  2 * vector.similarity.cosine(coalesce(graph.text_embedding, graph.embedding), $vector) - 1 AS story_cosine

@@ -3,6 +3,7 @@ UNWIND $rows AS row
 MERGE (document:Causegraph {uid: row.document.uid})
 SET document:Document, document += row.document
 CREATE (document)-[:HAS_GRAPH]->(graph:Causegraph:InstanceGraph)
-SET graph = row.graph
+SET graph = row.graph, graph.vector_model = $model
 WITH graph, row
-CALL db.create.setNodeVectorProperty(graph, 'embedding', row.embedding)
+UNWIND keys(row.vectors) AS name
+CALL db.create.setNodeVectorProperty(graph, name, row.vectors[name])

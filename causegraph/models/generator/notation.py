@@ -169,20 +169,21 @@ class Writer:
         """Each phrase around this word. Where it already heads a node, that is its only one."""
         known = [name for name in self._known if name.trigger == trigger]
         taken = {place.word for name in known if len(name.places) == 1 for place in name.places}
-        places: dict[Name, list[Place]] = defaultdict(list)
-        window, sentence_of = self.window, self.window.passage.sentence_of
-        for word in self._words[trigger]:
+        places: dict[Tokens, list[Place]] = defaultdict(list)
+        window, passage = self.window, self.window.passage
+        for word in (word for word in self._words[trigger] if word not in taken):
             near = range(
                 max(window.start, word - LONGEST_PHRASE + 1), min(window.end, word + LONGEST_PHRASE)
             )
-            near_words = [at for at in near if sentence_of[at] == sentence_of[word]]
-            for first in near_words if word not in taken else []:
-                for last in near_words:
-                    if first <= word <= last < first + LONGEST_PHRASE:
-                        place = Place(word, first, last)
-                        places[name_at(window, place, kind)].append(place)
-        fresh = (Name(trigger, n.phrase, kind, tuple(at)) for n, at in places.items())
-        return [*known, *(name for name in fresh if name not in known)]
+            words = [at for at in near if passage.sentence_of[at] == passage.sentence_of[word]]
+            for first in range(words[0], word + 1):
+                phrase = sum(passage.tokens[first:word], Tokens())
+                for last in range(word, min(words[-1] + 1, first + LONGEST_PHRASE)):
+                    phrase += passage.tokens[last]
+                    places[phrase].append(Place(word, first, last))
+        for name in known:
+            places.pop(name.phrase, None)
+        return [*known, *(Name(trigger, each, kind, tuple(at)) for each, at in places.items())]
 
 
 def _choose(options: dict[Tokens, T]) -> Choosing[tuple[T, list[float]]]:

@@ -1,0 +1,65 @@
+"""Synthetic libraries for timing: the starter schemas, retold at random.
+
+Embedding every name would take most of the time and is not what is timed. So a name's vector is
+that of the wording it was made from, with noise, and a graph's are its nodes' mean.
+"""
+
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from causegraph import Edge, Graph, Library, Node
+from causegraph.api.connected import starter_schemas
+from causegraph.hierarchy import parents
+from causegraph.models.graph_embedder import GraphEmbedder
+from causegraph.schema import Schema
+from causegraph.shape import Shape, unit
+
+_PLACE = " at site "
+
+
+def graphs(numbers: range) -> Iterator[Graph]:
+    """Two schemas each, with four links in five kept: about 14 nodes, nearly all named anew."""
+    schemas, types = starter_schemas(), sorted(parents())
+    for number in numbers:
+        chance, nodes, edges = random.Random(number), [], []
+        for part, schema in enumerate(chance.sample(schemas, 2)):
+            for step in schema.nodes:
+                name = (
+                    f"{chance.choice([step.label, *step.examples])}{_PLACE}{chance.randrange(999)}"
+                )
+                type = random.Random(step.label).choice(types)
+                nodes.append(Node(id=f"{part}{step.id}", kind="event", label=name, type=type))
+            edges += [
+                Edge(source=f"{part}{e.source}", target=f"{part}{e.target}", relation=e.relation)
+                for e in schema.edges
+                if chance.random() < 0.8
+            ]
+        yield Graph(id=f"story-{number}", nodes=nodes, edges=edges)
+
+
+class _Quick(GraphEmbedder):
+    def __init__(self) -> None:
+        super().__init__()
+        names = [n for s in starter_schemas() for x in s.nodes for n in (x.label, *x.examples)]
+        self._known = dict(zip(names, self.sentences.array(names), strict=True))
+        self._chance = np.random.default_rng(0)
+
+    def __call__(self, items: Sequence[Graph | Schema]) -> list[Shape]:
+        if not all(isinstance(item, Graph) for item in items):
+            return super().__call__(items)
+        shapes = [Shape.of(item) for item in items]
+        for shape in shapes:
+            plain = np.array([self._known[n.name.partition(_PLACE)[0]] for n in shape.nodes])
+            shape.vectors = unit(
+                plain + 0.02 * self._chance.standard_normal(plain.shape, np.float32)
+            )
+            shape.whole = dict.fromkeys(("story", "structure", "text"), unit(shape.vectors.mean(0)))
+        return shapes
+
+
+def grow(library: Library, size: int) -> None:
+    """Add graphs until the library has `size`."""
+    library._embed_graphs = _Quick()
+    library.import_graphs(graphs(range(library.stats()["documents"], size)))

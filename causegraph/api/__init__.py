@@ -1,0 +1,1 @@
+"""The parts of `Library`, one for each kind of work."""

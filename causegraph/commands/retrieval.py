@@ -1,0 +1,115 @@
+"""The `evaluate` commands that measure similarity, clustering, induction and matching."""
+
+from pathlib import Path
+
+import click
+
+from causegraph.api.connected import starter_schemas
+from causegraph.commands.options import EXISTING_FILE, paths_argument, together
+from causegraph.commands.output import format_option, print_rows
+from causegraph.loader.files import read_records
+
+_options = together(
+    click.option(
+        "--cache",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="A graph file that keeps the extracted graphs for the next run.",
+    ),
+    format_option,
+)
+_articles = click.argument("articles", type=EXISTING_FILE)
+
+
+@click.command()
+@_articles
+@_options
+def similar(articles: Path, cache: Path | None, format: str) -> None:
+    """Score each method at finding MAVEN-ERE articles of the same kind, from raw text.
+
+    \b
+      causegraph evaluate similar maven-ere/test.jsonl
+    """
+    from causegraph.training import kinds, retrieval
+
+    print_rows(retrieval.score_similar(kinds.read_stories(articles, cache)), format)
+
+
+@click.command()
+@_articles
+@_options
+def clusters(articles: Path, cache: Path | None, format: str) -> None:
+    """Score each method at clustering the six largest kinds of MAVEN-ERE article.
+
+    \b
+      causegraph evaluate clusters maven-ere/test.jsonl
+    """
+    from causegraph.training import kinds, retrieval
+
+    print_rows(retrieval.score_clusters(kinds.read_stories(articles, cache)), format)
+
+
+@click.command()
+@click.argument("train", type=EXISTING_FILE)
+@click.argument("test", type=EXISTING_FILE)
+@_options
+def induction(train: Path, test: Path, cache: Path | None, format: str) -> None:
+    """Induce a schema for each kind of training article, and match the test articles to them.
+
+    \b
+      causegraph evaluate induction maven-ere/train.jsonl maven-ere/test.jsonl
+    """
+    from causegraph.training import kinds, retrieval
+
+    stories = kinds.read_stories(train, cache), kinds.read_stories(test, cache)
+    print_rows(retrieval.score_induction(*stories), format)
+
+
+@click.command()
+@_articles
+@paths_argument
+@_options
+def schemas(articles: Path, paths: list[str], cache: Path | None, format: str) -> None:
+    """Match MAVEN-ERE articles with Torquestra and RESIN-11, as the schema paper's Table 6 does.
+
+    \b
+      causegraph evaluate schemas maven-ere/test.jsonl torquestra.json resin11-schema-library.json
+    """
+    from causegraph.training import kinds, retrieval
+
+    records = list(read_records(paths))
+    stories = kinds.read_stories(articles, cache)
+    print_rows(retrieval.score_schema_retrieval(stories, records), format)
+
+
+@click.command()
+@click.argument("cases", type=EXISTING_FILE)
+@format_option
+def retellings(cases: Path, format: str) -> None:
+    """Count the stories whose retelling outranks their own words with other links.
+
+    \b
+      causegraph evaluate retellings labels/retellings.txt
+    """
+    from causegraph.training.matching import score_retellings
+
+    print_rows(score_retellings(cases.read_text("utf-8-sig", errors="replace")), format)
+
+
+@click.command()
+@click.argument("news", type=EXISTING_FILE)
+@click.argument("labels", type=EXISTING_FILE)
+@_options
+def matching(news: Path, labels: Path, cache: Path | None, format: str) -> None:
+    """Fit the score of `match` on labelled news and the starter schemas, and cross-validate it.
+
+    \b
+      causegraph evaluate matching wikinews_2019.csv labels/wikinews-schemas.jsonl
+    """
+    from causegraph.training.kinds import extracted
+    from causegraph.training.matching import read_news, score_matching
+
+    documents, labelled = read_news(news, labels)
+    print_rows([score_matching(extracted(documents, cache), labelled, starter_schemas())], format)
+
+
+EVALUATIONS = [similar, clusters, induction, schemas, retellings, matching]

@@ -1,0 +1,20 @@
+// The graphs or schemas $uids as matching sees them: nodes, and the links that are told as real.
+// They come with the vectors that $whole names, and with their nodes' if $vectors.
+UNWIND $uids AS uid
+MATCH (graph:Causegraph {uid: uid})
+OPTIONAL MATCH (document:Causegraph)-[:HAS_GRAPH]->(graph)
+RETURN graph.id AS id, coalesce(document.title, graph.name) AS title,
+  [name IN $whole | graph[name]] AS whole,
+  COLLECT {
+    MATCH (graph)-[:HAS_NODE]->(node:Causegraph)
+    RETURN node {.key, .name, .type, .negated, participant: node:Participant OR coalesce(node.kind, '') = 'participant',
+      phrase: node.phrases[0], offsets: [node.phrase_starts[0], node.mention_starts[0], node.mention_ends[0]],
+      vector: CASE WHEN $vectors THEN node.embedding END} AS each
+    ORDER BY node.position
+  } AS nodes,
+  COLLECT {
+    MATCH (graph)-[:HAS_NODE]->(cause:Causegraph)-[link:ENABLES|BLOCKS]->(effect:Causegraph)
+    WHERE coalesce(link.modality, '') <> 'hypothetical' AND coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT'
+      AND (graph)-[:HAS_NODE]->(effect)
+    RETURN [cause.key, effect.key, type(link)] ORDER BY link.position
+  } AS links

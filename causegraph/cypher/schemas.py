@@ -1,0 +1,88 @@
+"""Write and read schemas, and the matches that join documents to them."""
+
+from collections.abc import Iterable, Sequence
+
+from causegraph.cypher.connection import Row, Run
+from causegraph.cypher.rows import checksum, uid, whole_vectors
+from causegraph.schema import Instance, Schema
+from causegraph.shape import Shape
+
+
+def _step(schema: str, key: str) -> str:
+    return f"step:{checksum(schema, key)[:32]}"
+
+
+def _schema_row(schema: Schema, shape: Shape, abstracts: str | None) -> Row:
+    steps = [
+        step.model_dump(include={"kind", "type", "negated", "examples"})
+        | {"uid": _step(schema.id, step.id), "id": f"{schema.id}/{step.id}", "key": step.id}
+        | {"name": step.label, "position": position}
+        for position, step in enumerate(schema.nodes)
+    ]
+    return {
+        "properties": schema.model_dump(include={"id", "name", "description", "source"})
+        | {"uid": uid("schema", schema.id), "own_topic": bool(schema.text_embedding)},
+        "vectors": whole_vectors(shape),
+        "abstracts": abstracts and uid("graph", abstracts),
+        "steps": [
+            {"properties": step, "embedding": vector}
+            for step, vector in zip(steps, shape.vectors.tolist(), strict=True)
+        ],
+    }
+
+
+def write_schemas(run: Run, made: Sequence[tuple[Schema, Shape, str | None]], model: str) -> None:
+    """Each schema comes with its shape, and the document that it is an abstraction of, if any.
+
+    It takes the place of any schema with its id.
+    """
+    if not made:
+        return
+    schemas = [schema for schema, _, _ in made]
+    uids = [uid("schema", schema.id) for schema in schemas]
+    links = [
+        {
+            "cause": _step(schema.id, link.source),
+            "effect": _step(schema.id, link.target),
+            "relation": link.relation,
+            "properties": {"position": position},
+        }
+        for schema in schemas
+        for position, link in enumerate(schema.edges)
+    ]
+    run("delete_schemas", uids=uids)
+    run("write_schemas", rows=[_schema_row(*each) for each in made], model=model)
+    run("write_links", rows=links)
+    _write_matches(run, [(schema.id, each) for schema in schemas for each in schema.instances])
+    run("refresh_support", uids=uids)
+
+
+def _write_matches(run: Run, matches: Iterable[tuple[str, Instance]]) -> None:
+    rows = {
+        (schema, instance.document): {
+            "graph": uid("graph", instance.document),
+            "schema": uid("schema", schema),
+            "score": instance.score,
+            "founder": instance.founder,
+            "roles": {node: _step(schema, step) for node, step in instance.roles.items()},
+        }
+        for schema, instance in matches
+    }
+    run("write_matches", rows=list(rows.values()))
+
+
+def replace_matches(
+    run: Run, documents: Iterable[str], matches: Sequence[tuple[str, Instance]]
+) -> None:
+    """`matches`, each with its schema's id, take the place of those that the documents had."""
+    lost = run("delete_matches", uids=[uid("graph", id) for id in documents])
+    _write_matches(run, matches)
+    changed = {row["uid"] for row in lost} | {uid("schema", schema) for schema, _ in matches}
+    run("refresh_support", uids=sorted(changed))
+
+
+def read_schemas(run: Run, ids: Iterable[str]) -> list[Schema]:
+    rows = run("schemas", uids=[uid("schema", id) for id in ids])
+    for instance in (each for row in rows for each in row["instances"]):
+        instance["roles"] = dict(instance["roles"])
+    return [Schema.model_validate(row) for row in rows]

@@ -1,0 +1,91 @@
+"""Vectors for whole graphs and schemas: of their text, their structure, and the two blended."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from causegraph.graph import Graph
+from causegraph.models import folder
+from causegraph.models.embedder import Embedder
+from causegraph.schema import Schema
+from causegraph.shape import Array, Shape, unit
+
+if TYPE_CHECKING:
+    from causegraph.models.gat import GraphEncoder
+
+BLEND = {"text": 1.0, "structure": 0.35, "triggers": 0.7}
+
+_REVISION = 1  # Raise this when the same weights would give other vectors.
+_OPENING = 2000  # Characters. The sentence model reads fewer.
+
+
+def _names(item: Graph | Schema) -> list[list[str]]:
+    if isinstance(item, Schema):
+        return [[step.label, *step.examples] for step in item.nodes]
+    return [[node.label] for node in item.causal_nodes()]
+
+
+def _triggers(item: Graph | Schema) -> list[str]:
+    if isinstance(item, Schema):
+        return []
+    return [m.of(item.text).lower() for node in item.nodes if node.type for m in node.mentions]
+
+
+class GraphEmbedder:
+    """`model` is a folder that `causegraph train-gat` wrote. The default is shipped."""
+
+    def __init__(self, model: str | Path | None = None) -> None:
+        self.folder = Path(model or os.environ.get("CAUSEGRAPH_GRAPH_MODEL") or folder.SHIPPED_GAT)
+        self.sentences = Embedder()
+
+    @cached_property
+    def name(self) -> str:
+        """Vectors can be compared only if this was the same."""
+        return f"{self.sentences.name} + gat {folder.checksum(self.folder)} r{_REVISION}"
+
+    @cached_property
+    def encoder(self) -> "GraphEncoder":
+        return folder.load_gat(self.folder).eval().requires_grad_(False)
+
+    def with_nodes(self, items: Sequence[Graph | Schema]) -> list[Shape]:
+        """Shapes with their nodes' vectors alone. A step's is the mean of its names'."""
+        shapes, names = [Shape.of(item) for item in items], [_names(item) for item in items]
+        rows = iter(self.sentences.array([n for each in names for node in each for n in node]))
+        for shape, each in zip(shapes, names, strict=True):
+            means = [np.mean([next(rows) for _ in node], 0) for node in each]
+            shape.vectors = unit(np.array(means, np.float32).reshape(-1, self.sentences.dimension))
+        return shapes
+
+    def parts(self, items: Sequence[Graph | Schema]) -> list[Shape]:
+        """Shapes whose `whole` has each part of the blend that they have the makings of."""
+        from causegraph.models.gat import GraphBatch
+
+        shapes, triggers = self.with_nodes(items), [_triggers(item) for item in items]
+        texts = self.sentences.array([item.told()[:_OPENING] for item in items])
+        words = iter(self.sentences.array([word for each in triggers for word in each]))
+        for item, shape, text, own in zip(items, shapes, texts, triggers, strict=True):
+            given = item.text_embedding if isinstance(item, Schema) else None
+            shape.whole["text"] = unit(np.array(given, np.float32)) if given else text
+            if own:
+                mean: Array = np.mean([next(words) for _ in own], 0)
+                shape.whole["triggers"] = unit(mean - self._usual_trigger)
+        if filled := [shape for shape in shapes if shape.nodes]:
+            for shape, vector in zip(filled, self.encoder(GraphBatch(filled)), strict=True):
+                shape.whole["structure"] = vector.numpy()
+        return shapes
+
+    @property
+    def _usual_trigger(self) -> Array:
+        return self.encoder.trigger_centre.numpy()
+
+    def __call__(self, items: Sequence[Graph | Schema]) -> list[Shape]:
+        shapes = self.parts(items) if items else []
+        for shape in shapes:
+            story = np.sum([BLEND[part] * vector for part, vector in shape.whole.items()], 0)
+            shape.whole["story"] = unit(story)
+            shape.whole.pop("triggers", None)
+        return shapes

@@ -1,0 +1,1 @@
+"""Alignment, matching, clustering, motifs and induction, over shapes in memory."""

@@ -1,0 +1,67 @@
+"""k-means over whole stories, with a name for each cluster."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import silhouette_score
+from sklearn.preprocessing import normalize
+
+from causegraph.errors import InputError
+
+Labels = NDArray[np.int64]
+
+_MOST_TRIED = 24
+_SAMPLE = 2000
+_NAME_WORDS = 3
+
+
+def _kmeans(vectors: Any, k: int, seed: int, starts: int) -> Any:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal stories.
+        return KMeans(k, n_init=starts, random_state=seed).fit(vectors)
+
+
+def _best_k(vectors: Any, seed: int) -> int:
+    """By silhouette, on a sample."""
+    sample = vectors[np.random.default_rng(seed).permutation(vectors.shape[0])[:_SAMPLE]]
+    scores = {1: -1.0}
+    for k in range(2, min(_MOST_TRIED, max(sample.shape[0] // 3, 2), sample.shape[0] - 1) + 1):
+        labels = _kmeans(sample, k, seed, 3).labels_
+        if len(set(labels)) == k:
+            scores[k] = silhouette_score(sample, labels, metric="cosine")
+    return max(scores, key=lambda k: scores[k])
+
+
+def cluster(vectors: Any, k: int | None = None, seed: int = 0) -> tuple[Labels, list[float]]:
+    """Each row's cluster, numbered from the largest, and its cosine to that cluster's centre."""
+    count = vectors.shape[0]
+    if k is not None and not 1 <= k <= count:
+        raise InputError(f"{count} documents cannot make {k} clusters. Give a k from 1 to {count}.")
+    model = _kmeans(vectors, k or _best_k(vectors, seed), seed, 10)
+    cosines = np.asarray(vectors @ normalize(model.cluster_centers_).T)
+    ranks = np.argsort(np.argsort(-np.bincount(model.labels_), kind="stable"))
+    return ranks[model.labels_], cosines[np.arange(count), model.labels_].tolist()
+
+
+def names(texts: Iterable[str], labels: Sequence[int] | Labels) -> list[str]:
+    """The words that most of a cluster's texts have, and few of the others."""
+    counter = CountVectorizer(binary=True, stop_words="english", token_pattern=r"\b[^\W\d_]{3,}\b")
+    labels = np.asarray(labels)
+    try:
+        has = counter.fit_transform(texts)
+    except ValueError:  # No text has such a word.
+        return ["unnamed"] * (labels.max() + 1)
+    words, totals, found = counter.get_feature_names_out(), has.sum(0).A1, []
+    for label in range(labels.max() + 1):
+        counts = has[labels == label].sum(0).A1
+        chosen: dict[str, str] = {}
+        for at in np.argsort(-counts * (counts / totals), kind="stable")[:20]:
+            if counts[at]:
+                chosen.setdefault(words[at][:4], words[at])  # Not both "flood" and "flooded".
+        found.append(", ".join(list(chosen.values())[:_NAME_WORDS]) or "unnamed")
+    return found

@@ -1,0 +1,63 @@
+"""Score candidates against a story: other stories for `similar`, and schemas for `match`."""
+
+from collections.abc import Iterable
+
+from scipy.special import expit
+
+from causegraph.findings import Resemblance
+from causegraph.schemas.alignment import Alignment, Scale
+from causegraph.shape import PART_OF, Shape
+
+STORY_SCALE, SCHEMA_SCALE = Scale(0.15, 0.5), Scale(0.35, 0.7)
+_ALIGNMENT_SHARE = {"story": 0.15, "structure": 0.8}
+# As `causegraph evaluate matching` fits them.
+_MATCH_WEIGHTS = {"bias": -9.88, "text": 17.47, "structure": 6.95, "alignment": 3.81}
+
+
+def cosine(a: Shape, b: Shape, part: str) -> float:
+    return float(a.whole[part] @ b.whole[part]) if part in a.whole and part in b.whole else 0.0
+
+
+def _best(scored: Iterable[tuple[float, Alignment]]) -> list[Resemblance]:
+    ranked = sorted(scored, key=lambda pair: (-pair[0], pair[1].theirs.id))
+    return [aligned.explained(score) for score, aligned in ranked]
+
+
+def explain(story: Shape, other: Shape, score: float) -> Resemblance:
+    return Alignment(story, other, STORY_SCALE).explained(score)
+
+
+def rank_stories(story: Shape, others: Iterable[Shape], by: str) -> list[Resemblance]:
+    """By a vector's cosine, blended for "story" and "structure" with how well the graphs align."""
+    share = _ALIGNMENT_SHARE.get(by, 0.0)
+
+    def scored(other: Shape) -> tuple[float, Alignment]:
+        aligned = Alignment(story, other, STORY_SCALE)
+        near = cosine(story, other, PART_OF[by])
+        return (1 - share) * near + share * aligned.likeness, aligned
+
+    return _best(map(scored, others))
+
+
+def match_signals(aligned: Alignment) -> dict[str, float]:
+    """A schema is not held to blame for steps that a short story could not have told."""
+    story, schema = aligned.ours, aligned.theirs
+    steps = aligned.node_credit / max(len(schema.nodes), 4)
+    links = sum(aligned.their_links) / max(min(len(schema.links), len(story.links)), 3)
+    return {
+        "bias": 1.0,
+        "text": cosine(story, schema, "text"),
+        "structure": cosine(story, schema, "structure"),
+        "alignment": (steps + links) / 2,
+    }
+
+
+def rank_schemas(story: Shape, schemas: Iterable[Shape]) -> list[Resemblance]:
+    """A schema's score is about the chance that it fits."""
+
+    def scored(schema: Shape) -> tuple[float, Alignment]:
+        aligned = Alignment(story, schema, SCHEMA_SCALE)
+        odds = sum(_MATCH_WEIGHTS[name] * value for name, value in match_signals(aligned).items())
+        return float(expit(odds)), aligned
+
+    return _best(map(scored, schemas))
