@@ -2,14 +2,37 @@
 
 import math
 from collections.abc import Iterable
+from typing import Literal, get_args
 
 from pydantic import Field, computed_field
 
-from causegraph.graph import Modality, Record, Relation, Subrelation
+from causegraph.graph import Graph, Modality, Record, Relation, Subrelation
+
+Outcome = Literal["ended", "prevented", "hindered", "failed", "proposed"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+
+def outcome(
+    relation: Relation, subrelation: Subrelation | None, modality: Modality, is_remedy: bool
+) -> Outcome | None:
+    """What came of a blocker. A remedy was brought on by the trouble, so came after it."""
+    if relation == "ENABLES":
+        return None
+    if subrelation == "WITHOUT_EFFECT":
+        return "failed"
+    if modality == "hypothetical":
+        return "proposed"
+    if subrelation == "ENDS" or is_remedy:
+        return "ended"
+    return "hindered" if subrelation == "DISRUPTS" else "prevented"
 
 
 class Link(Record):
-    """One step of a chain, with the sentences that it came from."""
+    """One step of a chain, with the sentences that it came from, and in a PDF, their `pages`.
+
+    `id` names it within its `document`, for `review`. It is a `hop` if the link before it is from
+    another document.
+    """
 
     cause: str
     relation: Relation
@@ -18,6 +41,42 @@ class Link(Record):
     modality: Modality = "asserted"
     confidence: float | None = None
     quotes: list[str] = Field(default_factory=list)
+    pages: list[int] = Field(default_factory=list)
+    document: str | None = None
+    id: str | None = None
+    hop: bool = False
+    outcome: Outcome | None = None
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader must know beside the relation."""
+        remarks = [] if self.confidence is None else [f"{self.confidence:.2f}"]
+        remarks += [self.modality] * (self.modality != "asserted")
+        return remarks + ["without effect"] * (self.subrelation == "WITHOUT_EFFECT")
+
+    @classmethod
+    def all_of(cls, graph: Graph) -> list["Link"]:
+        """One for each of a graph's edges."""
+        names = {node.id: node.label for node in graph.nodes}
+        prompts = {(edge.target, edge.source) for edge in graph.edges if edge.sign > 0}
+        return [
+            cls(
+                **edge.model_dump(),
+                cause=names[edge.source],
+                effect=names[edge.target],
+                quotes=[span.of(graph.text) for span in edge.evidence],
+                pages=graph.pages(edge.evidence),
+                document=graph.id,
+                id=edge.id,
+                outcome=outcome(
+                    edge.relation,
+                    edge.subrelation,
+                    edge.modality,
+                    (edge.source, edge.target) in prompts,
+                ),
+            )
+            for edge in graph.edges
+        ]
 
 
 def net_sign(links: Iterable[Link]) -> int:
@@ -26,7 +85,7 @@ def net_sign(links: Iterable[Link]) -> int:
 
 
 class Chain(Record):
-    """Links from a first cause to a last effect, in one document.
+    """Links from a first cause to a last effect. `document` is that of the matched node.
 
     `confidence` is the product of the links'; one that has none counts as 1. `matched` is the node
     that was taken as the question, and `match` is how close it is, up to 1.
@@ -47,6 +106,12 @@ class Chain(Record):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
+    def outcome(self) -> Outcome | None:
+        """What came of its last link, if that is a blocker."""
+        return self.links[-1].outcome
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
     def nodes(self) -> list[str]:
         return [self.links[0].cause, *(link.effect for link in self.links)]
 
@@ -54,3 +119,46 @@ class Chain(Record):
     @property
     def quotes(self) -> list[str]:
         return list(dict.fromkeys(quote for link in self.links for quote in link.quotes))
+
+
+class Evidence(Record):
+    """One document's word for a factor: its own `name` for it, and the `chain` to the question."""
+
+    document: str
+    name: str
+    confidence: float
+    chain: list[str]
+    quotes: list[str]
+    pages: list[int] = Field(default_factory=list)
+    link: str
+
+
+class Factor(Record):
+    """A cause, an effect or a blocker that recurs, with its `evidence`, best first.
+
+    `sign` is -1 if it works against the event. In `root` of its `documents`, the chain goes no
+    further. `belief` is the chance that at least one of them is right, if they err independently.
+    """
+
+    name: str
+    documents: int
+    belief: float
+    sign: int
+    root: int
+    omission: bool
+    outcome: Outcome | None = None
+    evidence: list[Evidence]
+
+
+class Summary(Record):
+    """`matched` documents tell of the event, and `unanswered` of them say nothing to the question.
+
+    Neither counts the `copies` of others. `events` has the names taken as the question, each with
+    its number of documents.
+    """
+
+    matched: int
+    unanswered: int
+    copies: int
+    events: dict[str, int]
+    factors: list[Factor]

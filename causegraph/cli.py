@@ -13,8 +13,11 @@ from causegraph.commands import (
     discovery,
     documents,
     evaluation,
+    inspection,
     questions,
+    review,
     training,
+    workbench,
 )
 from causegraph.commands.output import inert, notice
 from causegraph.errors import CausegraphError
@@ -32,6 +35,10 @@ class _Group(click.Group):
             return super().invoke(context)
         except CausegraphError as error:
             raise click.ClickException("\n".join(map(inert, str(error).splitlines()))) from error
+        except UnicodeEncodeError as error:
+            raise click.ClickException(
+                "An argument is not valid text. Type it as UTF-8."
+            ) from error
         except BrokenPipeError:
             raise  # click ends quietly on this.
         except OSError as error:
@@ -56,6 +63,7 @@ def main(context: click.Context) -> None:
     context.obj = context.with_resource(Library())
 
 
-for module in (documents, questions, comparison, discovery, database, training, evaluation):
+_ANALYSIS = documents, questions, inspection, comparison, discovery, review, workbench
+for module in (*_ANALYSIS, database, training, evaluation):
     for command in module.COMMANDS:
         main.add_command(command)

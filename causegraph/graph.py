@@ -1,6 +1,8 @@
 """The typed records that every layer exchanges. `Graph` is one line of a graph file."""
 
 import json
+from bisect import bisect_right
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -91,6 +93,11 @@ class Edge(Record):
     extractors: list[Text] = []
 
     @property
+    def id(self) -> str:
+        """What `review` calls it by, within its document."""
+        return f"{self.source}:{self.target}"
+
+    @property
     def sign(self) -> int:
         return 1 if self.relation == "ENABLES" else -1
 
@@ -113,6 +120,13 @@ class Document(Record):
     date: Text | None = None
     metadata: dict[str, Any] = {}
     origin: Text | None = Field(default=None, exclude=True, repr=False)
+
+    def pages(self, spans: Iterable[Span]) -> list[int]:
+        """The page on which each span starts. There are none without `page_starts` in metadata."""
+        starts = self.metadata.get("page_starts")
+        if not (isinstance(starts, list) and starts and all(type(at) is int for at in starts)):
+            return []
+        return [bisect_right(starts, span.start) for span in spans]
 
 
 class Graph(Document):

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from causegraph.api.bridges import Bridges
 from causegraph.api.connected import several
-from causegraph.api.discovery import Discovery
-from causegraph.api.questions import Questions
+from causegraph.api.reports import Reports
+from causegraph.api.review import Review
 from causegraph.cypher.connection import Row
 from causegraph.cypher.rows import content_checksum, input_checksum
 from causegraph.graph import Document, Graph
 from causegraph.ingestion import Ingestion, Report
 from causegraph.loader.files import Source, read_documents, read_records
+from causegraph.loader.tables import Columns
 from causegraph.models.extractor import Extractor
 from causegraph.schema import Schema
 
@@ -19,7 +21,7 @@ Rows = list[Row]
 Ids = list[str]
 
 
-class Library(Questions, Discovery):
+class Library(Reports, Review, Bridges):
     """A library of causal graphs in Neo4j. It connects on first use.
 
     With no arguments it uses the server in `NEO4J_URI`, if that is set, and else the private server
@@ -27,16 +29,23 @@ class Library(Questions, Discovery):
     """
 
     def extract(
-        self, sources: Source | Iterable[Source], *, extractor: Extractor | None = None
+        self,
+        sources: Source | Iterable[Source],
+        *,
+        extractor: Extractor | None = None,
+        columns: Columns | None = None,
     ) -> Iterator[Graph]:
         """The graphs of files, folders or documents. No database is touched."""
-        return (extractor or self._extractor).extract(read_documents(several(sources)))
+        return (extractor or self._extractor).extract(
+            read_documents(several(sources), columns=columns)
+        )
 
     def ingest(
         self,
         sources: Source | Iterable[Source],
         *,
         extractor: Extractor | None = None,
+        columns: Columns | None = None,
         id_prefix: str = "",
         replace: bool = False,
         progress: Callable[[Report], None] | None = None,
@@ -56,7 +65,7 @@ class Library(Questions, Discovery):
             progress,
             extract.batch_characters,
         )
-        return job.run(read_documents(several(sources), job.fail))
+        return job.run(read_documents(several(sources), job.fail, columns))
 
     def import_graphs(
         self,
@@ -95,7 +104,7 @@ class Library(Questions, Discovery):
 
     def export(self, ids: str | Iterable[str] = ()) -> Iterator[Graph]:
         """The graphs of some documents, or of all."""
-        yield from self._graphs(self._resolve(ids) or self._all_ids())
+        yield from self._graphs(self._chosen(ids))
 
     def delete(self, ids: str | Iterable[str]) -> Ids:
         """Remove documents and all that came from them. If any is unknown, none is removed."""

@@ -1,7 +1,7 @@
 """Which stories are like this one, which schema it follows, and what it has yet to report."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -128,17 +128,23 @@ class Comparison(Schemas):
         """Match every document. Returns the ids and scores of each one's schemas."""
         self._prepare()
         ids, scores = self._all_ids(), {}
+        for found in self._matched(ids, top, min_score):
+            self._store_matches(found)
+            scores |= {id: [(each.id, each.score) for each in found[id]] for id in found}
+            progress(len(scores), len(ids))
+        return scores
+
+    def _matched(
+        self, ids: Sequence[str], top: int = 3, min_score: float = FITS
+    ) -> Iterator[dict[str, list[Resemblance]]]:
+        """The schemas that fit each document, a batch at a time."""
         known: dict[str, Shape] = {}
         for start in range(0, len(ids), _BATCH):
             uids = [uid("graph", id) for id in ids[start : start + _BATCH]]
-            found = {
+            yield {
                 story.id: _fit(self._ranked_schemas(story, known), top, min_score)
                 for story in full_shapes(self._connection, uids)
             }
-            self._store_matches(found)
-            scores |= {id: [(each.id, each.score) for each in found[id]] for id in found}
-            progress(start + len(uids), len(ids))
-        return scores
 
     def predict(
         self, story: Story, *, min_score: float = FITS, extractor: Extractor | None = None

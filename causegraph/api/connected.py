@@ -98,14 +98,17 @@ class Connected:
 
     def _prepare(self) -> None:
         """Before graphs are embedded or compared: check the model, and stock a new library."""
-        vectors = self._vectors
-        if vectors.are_format_1(library := vectors.library):
-            log.info("Embedding this library's graphs, once. It is safe to interrupt.")
-            self.reembed()
-        else:
-            vectors.check(library)
+        self._upgrade()
+        self._vectors.check(library := self._vectors.library)
         if not library.get("stocked"):
             self._stock()
+
+    def _upgrade(self) -> None:
+        if self._vectors.are_format_1(self._vectors.library):
+            log.info(
+                "Adding concepts and graph vectors to this library, once. It is safe to interrupt."
+            )
+            self.reembed()
 
     def _stock(self) -> None:
         """The hierarchy of types and the starter schemas. One that is deleted stays deleted."""
@@ -130,18 +133,32 @@ class Connected:
 
     def reembed(self, progress: Callable[[int, int], None] = lambda done, of: None) -> int:
         """Replace the vectors that another model made. Counts the graphs and schemas."""
+        if self._vectors.are_format_1(self._vectors.library):
+            ids = self._all_ids()
+            for start in range(0, len(ids), _BATCH):
+                self._store.join_concepts(self._graphs(ids[start : start + _BATCH]))
         return self._vectors.replace(progress)
 
     def _resolve(self, names: str | Iterable[str]) -> list[str]:
-        spellings = ([str(name), os.path.realpath(name)] for name in several(names))
+        spellings = (
+            [str(name), os.path.realpath(str(name).replace("\0", ""))] for name in several(names)
+        )
         return list(dict.fromkeys(map(self._store.resolve, spellings)))
 
     def _all_ids(self) -> list[str]:
         return [row["id"] for row in self._connection.read("document_ids")]
 
+    def _chosen(self, ids: str | Iterable[str]) -> list[str]:
+        return self._resolve(ids) or self._all_ids()
+
     def _graphs(self, ids: Sequence[str]) -> Iterator[Graph]:
         for start in range(0, len(ids), _BATCH):
             yield from self._store.graphs(ids[start : start + _BATCH])
+
+    def is_empty(self) -> bool:
+        """Whether it has no document, and no schema but the starters."""
+        own = (row for row in self._connection.read("schema_list") if row["source"] != "starter")
+        return not self._connection.read("any_document") and not any(own)
 
     def stats(self) -> dict[str, int]:
         return self._connection.read("stats")[0]

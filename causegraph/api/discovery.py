@@ -35,25 +35,22 @@ def _words(shape: Shape) -> str:
 class Discovery(Comparison):
     def cluster(self, k: int | None = None, *, by: str = "story", seed: int = 0) -> list[Cluster]:
         """Split the library into `k` clusters, or as many as suit it. They replace any others."""
-        from causegraph.schemas import clustering
-
         check_method(by)
         self._prepare()
         if not (ids := self._all_ids()):
             log.info(EMPTY)
             return []
-        labels, typicality = clustering.cluster(self._matrix(ids, by), k, seed)
-        names = clustering.names(map(_words, read_shapes(self._connection, ids)), labels)
-        uids = [uid("cluster", str(number + 1)) for number in range(len(names))]
+        found = self._clustered(ids, k, by, seed)
+        uids = [uid("cluster", each.id) for each, _ in found]
         rows = [
             {
-                "properties": {"uid": uids[at], "id": str(at + 1), "name": name, "method": by},
+                "properties": {"uid": own, "id": each.id, "name": each.name, "method": by},
                 "members": [
-                    {"uid": uid("graph", ids[member]), "typicality": round(typicality[member], 4)}
-                    for member in np.flatnonzero(labels == at)
+                    {"uid": uid("graph", id), "typicality": round(cosine, 4)}
+                    for id, cosine in zip(each.members, cosines, strict=True)
                 ],
             }
-            for at, name in enumerate(names)
+            for own, (each, cosines) in zip(uids, found, strict=True)
         ]
 
         def work(run: Run) -> None:
@@ -63,6 +60,24 @@ class Discovery(Comparison):
 
         self._connection.write(work)
         return self.clusters()
+
+    def _clustered(
+        self, ids: Sequence[str], k: int | None, by: str, seed: int
+    ) -> list[tuple[Cluster, list[float]]]:
+        """Each cluster, with how typical each of its members is."""
+        from causegraph.schemas import clustering
+
+        labels, typicality = clustering.cluster(self._matrix(ids, by), k, seed)
+        names = clustering.names(map(_words, read_shapes(self._connection, ids)), labels)
+        found = []
+        for number, name in enumerate(names):
+            rows = sorted(np.flatnonzero(labels == number), key=lambda at: -typicality[at])
+            members = [ids[at] for at in rows]
+            cluster = Cluster(
+                id=str(number + 1), name=name, size=len(rows), prototype=members[0], members=members
+            )
+            found.append((cluster, [typicality[at] for at in rows]))
+        return found
 
     def clusters(self) -> list[Cluster]:
         """The clusters that are stored, largest first."""

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from causegraph.commands.findings import print_records, print_resemblances
-from causegraph.commands.options import method_option, together, top_option
+from causegraph.commands.options import method_option, showing_cypher, together, top_option
 from causegraph.commands.output import counting, format_option, notice, print_rows
 from causegraph.errors import NotFoundError
 from causegraph.findings import FITS
@@ -26,6 +26,7 @@ _story_options = together(
     ),
     format_option,
     click.pass_obj,
+    showing_cypher,
 )
 
 
@@ -52,6 +53,7 @@ def _story(library: Library, id: str | None, text: str | None) -> str | Document
 @method_option
 @format_option
 @click.pass_obj
+@showing_cypher
 def similar(library: Library, id: str, format: str, **options: Any) -> None:
     """Show the documents most like one, and how they line up with it.
 

@@ -1,9 +1,15 @@
-"""Commands for the private Neo4j server."""
+"""Commands for the private Neo4j server, and for checking the installation."""
+
+from pathlib import Path
 
 import click
 
+from causegraph.commands.options import EXISTING_FILE, NEW_FILE
 from causegraph.commands.output import format_option, notice, print_rows
+from causegraph.doctor import checks
 from causegraph.library import Library
+from causegraph.server import backup as backups
+from causegraph.server.private import PrivateServer
 
 
 def _print_status(library: Library, format: str) -> None:
@@ -25,9 +31,18 @@ def _print_status(library: Library, format: str) -> None:
         print_rows([facts], format)
 
 
+def _private(library: Library) -> PrivateServer:
+    if library.uri:
+        raise click.ClickException(
+            "NEO4J_URI names an outside server, which causegraph does not stop, copy or replace. "
+            "Unset it for the private server; `export` and `import` work with any."
+        )
+    return library.server
+
+
 @click.group()
 def db() -> None:
-    """Start, stop or inspect the library's private Neo4j server."""
+    """Start, stop, inspect or back up the library's private Neo4j server."""
 
 
 @db.command()
@@ -51,12 +66,41 @@ def stop(library: Library) -> None:
     \b
       causegraph db stop
     """
-    if library.uri:
+    notice("Stopped Neo4j." if _private(library).stop() else "Neo4j was not running.")
+
+
+@db.command()
+@click.argument("file", type=NEW_FILE)
+@click.pass_obj
+def backup(library: Library, file: Path) -> None:
+    """Copy the whole private library to one file. The server is stopped meanwhile.
+
+    \b
+      causegraph db backup library.dump
+    """
+    backups.back_up(_private(library), file)
+    notice(f"Wrote {file}")
+
+
+@db.command()
+@click.argument("file", type=EXISTING_FILE)
+@click.option("--replace", is_flag=True, help="Discard what the library holds now.")
+@click.pass_obj
+def restore(library: Library, file: Path, replace: bool) -> None:
+    """Make the private library what it was at a backup.
+
+    \b
+      causegraph db restore library.dump --replace
+    """
+    server = _private(library)
+    if not replace and (server.folder / "data").exists() and not library.is_empty():
         raise click.ClickException(
-            "NEO4J_URI names an outside server, which causegraph does not stop. "
-            "Unset it to stop the private server."
+            "The library is not empty. Add --replace to discard what it holds, "
+            "or set CAUSEGRAPH_HOME to a new folder."
         )
-    notice("Stopped Neo4j." if library.server.stop() else "Neo4j was not running.")
+    library.close()
+    backups.restore(server, file)
+    notice(f"Restored {library.stats()['documents']} documents.")
 
 
 @db.command()
@@ -71,4 +115,18 @@ def status(library: Library, format: str) -> None:
     _print_status(library, format)
 
 
-COMMANDS = [db]
+@click.command()
+@format_option
+@click.pass_obj
+def doctor(library: Library, format: str) -> None:
+    """Check Java, Neo4j, the models and the device. What is missing is downloaded.
+
+    \b
+      causegraph doctor
+    """
+    print_rows(rows := list(checks(library)), format)
+    if any(row["status"] != "ok" for row in rows):
+        raise click.exceptions.Exit(1)
+
+
+COMMANDS = [db, doctor]

@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 import click
 
-from causegraph.commands.options import extractor_options, paths_argument, together
-from causegraph.commands.output import error_console, format_option, notice, print_rows
+from causegraph.commands.options import column_options, extractor_options, paths_argument, together
+from causegraph.commands.output import error_console, format_option, notice, print_csv, print_rows
+from causegraph.conversion import graphml_lines, link_rows
 from causegraph.errors import InputError
 from causegraph.graph import Graph
 from causegraph.ingestion import Report
 from causegraph.library import Library
 from causegraph.loader.files import read_documents
+from causegraph.loader.tables import Columns
 from causegraph.models.extractor import Extractor
 from causegraph.schema import Schema
 
@@ -46,11 +49,12 @@ def _summary(report: Report) -> str:
 
 def _load(load: Callable[[Callable[[Report], None]], Report], format: str) -> None:
     """Run an ingest or an import, showing its progress and each failure as it comes."""
-    told, last_line = 0, time.monotonic()
+    told, last_line, so_far = 0, time.monotonic(), Report()
     with error_console().status("Reading") as status:
 
         def progress(report: Report) -> None:
-            nonlocal told, last_line
+            nonlocal told, last_line, so_far
+            so_far = report
             for failure in report.failures[told:]:
                 notice(f"Error: {failure}")
             told = len(report.failures)
@@ -60,7 +64,11 @@ def _load(load: Callable[[Callable[[Report], None]], Report], format: str) -> No
                 notice(f"So far: {_summary(report)}")
                 last_line = time.monotonic()
 
-        report = load(progress)
+        try:
+            report = load(progress)
+        except KeyboardInterrupt:
+            notice(f"Interrupted after {_summary(so_far)}. Run the command again to go on.")
+            raise click.exceptions.Exit(130) from None
     if format == "table":
         notice(f"Documents: {_summary(report)}")
     else:
@@ -80,10 +88,12 @@ def print_graph_file(graphs: Iterable[Graph | Schema]) -> None:
 @_id_options
 @format_option
 @click.pass_obj
+@column_options
 def ingest(
     library: Library,
     /,
     paths: list[str],
+    columns: Columns,
     id_prefix: str,
     replace: bool,
     format: str,
@@ -91,7 +101,8 @@ def ingest(
 ) -> None:
     """Extract the causal graphs of documents and store them.
 
-    PATH is a .txt, .md or .jsonl file, a folder, or - for standard input.
+    PATH is a folder, - for standard input, or a file: text, Markdown, HTML, PDF or DOCX; or CSV,
+    TSV, XLSX, JSON or JSON Lines, with a document in each row.
 
     \b
       causegraph ingest examples/
@@ -99,7 +110,12 @@ def ingest(
     extractor = Extractor(**settings)
     _load(
         lambda progress: library.ingest(
-            paths, extractor=extractor, id_prefix=id_prefix, replace=replace, progress=progress
+            paths,
+            extractor=extractor,
+            columns=columns,
+            id_prefix=id_prefix,
+            replace=replace,
+            progress=progress,
         ),
         format,
     )
@@ -109,7 +125,8 @@ def ingest(
 @paths_argument
 @extractor_options
 @_graph_format
-def extract(paths: list[str], **settings: Any) -> None:
+@column_options
+def extract(paths: list[str], columns: Columns, **settings: Any) -> None:
     """Write the causal graphs of documents as a graph file, with no database.
 
     \b
@@ -121,7 +138,7 @@ def extract(paths: list[str], **settings: Any) -> None:
         failures.append(error)
         notice(f"Error: {error}")
 
-    print_graph_file(Extractor(**settings).extract(read_documents(paths, fail), fail))
+    print_graph_file(Extractor(**settings).extract(read_documents(paths, fail, columns), fail))
     if failures:
         raise click.exceptions.Exit(1)
 
@@ -142,17 +159,27 @@ def import_(library: Library, /, paths: list[str], format: str, **options: Any) 
 
 @click.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1)
-@_graph_format
+@click.option(
+    "--format",
+    type=click.Choice(["jsonl", "graphml", "csv"]),
+    default="jsonl",
+    help="The graph file, which loses nothing; one graph for Gephi or yEd; or a row for each link.",
+)
 @click.pass_obj
-def export(library: Library, ids: list[str]) -> None:
-    """Write the library with its schemas, or some of its documents, as a graph file.
+def export(library: Library, ids: list[str], format: str) -> None:
+    """Write the library, or some of its documents, to standard output.
 
     \b
       causegraph export > library.jsonl
+      causegraph export --format csv > links.csv
     """
-    print_graph_file(library.export(ids))
-    if not ids:
-        print_graph_file(library.export_schemas())
+    graphs = library.export(ids)
+    if format == "csv":
+        print_csv(row for graph in graphs for row in link_rows(graph))
+    elif format == "graphml":
+        click.echo("\n".join(graphml_lines(graphs)))
+    else:
+        print_graph_file(chain(graphs, () if ids else library.export_schemas()))
 
 
 @click.command()

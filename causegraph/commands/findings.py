@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
-from causegraph.commands.output import heading, indented, inert, print_quotes, print_rows
+from causegraph.commands.output import heading, indented, inert, print_rows, quote_text
 from causegraph.findings import Motif, NamedLink, Occurrence, Resemblance
 from causegraph.graph import Record
 from causegraph.schema import Schema
@@ -56,7 +56,8 @@ def print_resemblances(found: Sequence[Resemblance], format: str) -> None:
 
 def _print_occurrence(each: Occurrence) -> None:
     indented(Text("; ").join(map(link_text, each.links)), 5)
-    print_quotes(each.quotes, 7)
+    for quote in each.quotes:
+        indented(quote_text(quote), 7)
     indented(Text(f"in {inert(each.document)}", "dim"), 7)
 
 

@@ -1,12 +1,16 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
+from causegraph.cypher.filters import Filter
+from causegraph.cypher.pasting import behind
+from causegraph.library import Library
+from causegraph.loader.tables import Columns
 from causegraph.models.extractor import DEVICES, EXTRACTORS
 from causegraph.models.generator.config import CONDITIONS, STYLES
 from causegraph.shape import METHODS
@@ -15,6 +19,7 @@ Decorator = Callable[[Any], Any]
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -30,6 +35,87 @@ def top_option(default: int) -> Decorator:
         show_default=True,
         help="The most answers.",
     )
+
+
+def _gathered(name: str, make: Callable[..., Any], **options: Decorator) -> Decorator:
+    """Options that reach a command as the one argument `name`, keyed by `make`'s keywords."""
+
+    def decorate(command: Any) -> Any:
+        @wraps(command)
+        def gather(*arguments: Any, **given: Any) -> Any:
+            made = make(**{key: given.pop(f"{name}_{key}") for key in options})
+            return command(*arguments, **given, **{name: made})
+
+        return together(*options.values())(gather)
+
+    return decorate
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not column or not equals:
+        raise ValueError(f"{text!r} is not COLUMN=VALUE")
+    return column, value
+
+
+filter_options = _gathered(
+    "only",
+    lambda where, **others: Filter(where=dict(where), **others),
+    since=click.option(
+        "--since", "only_since", metavar="DATE", help="As 2019, 2019-03 or 2019-03-31."
+    ),
+    until=click.option("--until", "only_until", metavar="DATE", help="The last date, included."),
+    source=click.option("--source", "only_source", help="Part of the documents' source or path."),
+    where=click.option(
+        "--where",
+        "only_where",
+        metavar="COLUMN=VALUE",
+        type=_condition,
+        multiple=True,
+        help="A value of their metadata.",
+    ),
+    type=click.option("--type", "only_type", help="The event's type, or one above it."),
+    exclude=click.option(
+        "--exclude",
+        "only_exclude",
+        metavar="WORDS",
+        multiple=True,
+        help="Take no event with these words as the question.",
+    ),
+)
+column_options = _gathered(
+    "columns",
+    Columns,
+    text=click.option(
+        "--text-column",
+        "columns_text",
+        multiple=True,
+        help="Repeat it to join several. [default: the evident one]",
+    ),
+    id=click.option("--id-column", "columns_id", help="[default: one named like id]"),
+    date=click.option("--date-column", "columns_date", help="[default: one named like date]"),
+    date_order=click.option(
+        "--date-order",
+        "columns_date_order",
+        type=click.Choice(["dmy", "mdy"]),
+        help="How to read 01/02/2024.",
+    ),
+)
+
+
+def showing_cypher(command: Any) -> Any:
+    """Add --show-cypher to a command that takes the library first, and has a format."""
+
+    @wraps(command)
+    def show(library: Library, /, show_cypher: bool, **given: Any) -> None:
+        if not show_cypher:
+            return command(library, **given)
+        with library.noting_queries() as asked:
+            command(library, **given)
+        click.echo(f"\n{behind(asked)}", err=given["format"] != "table")
+
+    meaning = "Then print the queries behind the answer, ready to paste."
+    return click.option("--show-cypher", is_flag=True, help=meaning)(show)
 
 
 paths_argument = click.argument(

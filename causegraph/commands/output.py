@@ -60,13 +60,13 @@ def heading(text: str) -> None:
     console().print(Text(inert(text), "cyan"), soft_wrap=True)
 
 
-def indented(text: Text, depth: int = 3) -> None:
-    console().print(Padding.indent(text, depth))
+def indented(text: Text | str, depth: int = 3) -> None:
+    console().print(Padding.indent(Text(inert(text)) if isinstance(text, str) else text, depth))
 
 
-def print_quotes(quotes: Iterable[str], depth: int = 3) -> None:
-    for quote in dict.fromkeys(quotes):
-        indented(Text(f'"{inert(quote)}"', "italic dim"), depth)
+def quote_text(quote: str, pages: Sequence[int] = ()) -> Text:
+    where = f" (p. {', '.join(map(str, dict.fromkeys(pages)))})" if pages else ""
+    return Text(f'"{inert(quote)}"{where}', "italic dim")
 
 
 def _cell(value: Any) -> str:
@@ -81,13 +81,19 @@ def _spreadsheet_cell(value: Any) -> str:
     return f"'{text}" if is_formula else text
 
 
+def print_csv(rows: Iterable[dict[str, Any]]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    for number, row in enumerate(rows):
+        if not number:
+            writer.writerow(map(_spreadsheet_cell, row))
+        writer.writerow(map(_spreadsheet_cell, row.values()))
+
+
 def print_rows(rows: Sequence[dict[str, Any]], format: str) -> None:
     if format == "json":
         click.echo(json.dumps(rows, indent=1))
-    elif format == "csv" and rows:
-        lines = [rows[0], *(row.values() for row in rows)]
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerows(map(_spreadsheet_cell, line) for line in lines)
+    elif format == "csv":
+        print_csv(rows)
     elif rows:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for name in rows[0]:

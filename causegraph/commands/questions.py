@@ -1,26 +1,54 @@
-"""Commands that ask the library something."""
+"""Commands that ask why, what followed, and what stopped it."""
 
-import json
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from causegraph.api.connected import EMPTY
-from causegraph.commands.chains import print_chains, print_graph
-from causegraph.commands.findings import print_schema
-from causegraph.commands.options import Decorator, level_option, together, top_option
-from causegraph.commands.output import format_option, notice, print_rows
+from causegraph.answers import Chain
+from causegraph.commands.chains import print_chains, print_stops, print_summary
+from causegraph.commands.options import (
+    Decorator,
+    filter_options,
+    showing_cypher,
+    together,
+    top_option,
+)
+from causegraph.commands.output import (
+    format_option,
+    heading,
+    indented,
+    notice,
+    print_rows,
+    quote_text,
+)
 from causegraph.cypher.walk import DEEPEST
 from causegraph.library import Library
-from causegraph.schema import abstract
 
-_ranking_options = together(
-    top_option(10),
+if TYPE_CHECKING:
+    from causegraph.schemas.summary import Question
+
+_MANY = 6  # Documents. From this many, a table is a summary.
+_SOURCES_SHOWN = 2
+
+_common_options = together(
     click.option(
         "--min-confidence", type=click.FloatRange(0, 1), default=0, help="Follow no weaker link."
     ),
     format_option,
     click.pass_obj,
+    filter_options,
+    showing_cypher,
+)
+_summary_options = together(
+    click.argument("text"),
+    click.option("--also", multiple=True, help="Other words for the event; may be repeated."),
+    click.option(
+        "--summary/--no-summary",
+        default=None,
+        help="Count over all the documents. [default: in a table, if many match]",
+    ),
+    top_option(10),
 )
 
 
@@ -34,38 +62,77 @@ def _walk_options(depth: int) -> Decorator:
             help="The most links in a chain.",
         ),
         click.option("--hypothetical", is_flag=True, help="Follow proposals and aims too."),
-        _ranking_options,
     )
 
 
+def _answer(
+    library: Library,
+    question: "Question",
+    text: str,
+    also: Sequence[str],
+    summary: bool | None,
+    format: str,
+    **options: Any,
+) -> None:
+    texts = [text, *also]
+    if summary is None and format == "table":
+        if not (found := library.find(texts, only=options["only"])):
+            return
+        if summary := len({match.document for match in found if match.sure}) >= _MANY:
+            notice("Many documents match, so this is a summary. --no-summary shows chains.")
+    if summary:
+        print_summary(library.summary(texts, question, **options), question, format)
+    else:
+        walk: Callable[..., list[Chain]] = getattr(library, question)
+        (print_stops if question == "stops" else print_chains)(walk(texts, **options), format)
+
+
 @click.command()
-@click.argument("text")
+@_summary_options
 @_walk_options(depth=4)
-def why(library: Library, text: str, format: str, **options: Any) -> None:
-    """Show the causal chains that end at an event.
+@_common_options
+def why(library: Library, **options: Any) -> None:
+    """Show the causal chains that end at an event, or its recurring causes.
 
     \b
       causegraph why "the town flooded"
+      causegraph why "a worker fell" --summary --exclude forklift
     """
-    print_chains(library.why(text, **options), format)
+    _answer(library, "why", **options)
 
 
 @click.command()
-@click.argument("text")
+@_summary_options
 @_walk_options(depth=4)
-def effects(library: Library, text: str, format: str, **options: Any) -> None:
-    """Show the causal chains that start at an event.
+@_common_options
+def effects(library: Library, **options: Any) -> None:
+    """Show the causal chains that start at an event, or its recurring effects.
 
     \b
       causegraph effects "the certificate expired"
     """
-    print_chains(library.effects(text, **options), format)
+    _answer(library, "effects", **options)
+
+
+@click.command()
+@_summary_options
+@_common_options
+def stops(library: Library, **options: Any) -> None:
+    """Show what ended or prevented an event, failed to, or was proposed.
+
+    \b
+      causegraph stops "the fire"
+    """
+    _answer(library, "stops", **options)
 
 
 @click.command()
 @click.argument("source", metavar="FROM")
 @click.argument("target", metavar="TO")
+@click.option("--across", is_flag=True, help="Let a chain hop between documents.")
+@top_option(10)
 @_walk_options(depth=6)
+@_common_options
 def chains(library: Library, source: str, target: str, format: str, **options: Any) -> None:
     """Show the causal chains from one event to another.
 
@@ -76,105 +143,23 @@ def chains(library: Library, source: str, target: str, format: str, **options: A
 
 
 @click.command()
-@click.argument("text")
-@_ranking_options
-def stops(library: Library, text: str, format: str, **options: Any) -> None:
-    """Show what ended or prevented an event, failed to, or was proposed.
+@_common_options
+def conflicts(library: Library, format: str, **options: Any) -> None:
+    """Show the pairs that one document joins by ENABLES and another by BLOCKS.
 
     \b
-      causegraph stops "the fire"
+      causegraph conflicts
     """
-    print_chains(library.stops(text, **options), format)
+    if not (rows := library.conflicts(**options)):
+        notice("No two documents disagree on a link.")
+    if format != "table":
+        print_rows(rows, format)
+        return
+    for number, row in enumerate(rows, 1):
+        heading(f"{number}. {row['cause']} -> {row['effect']}")
+        for each in row["enables"][:_SOURCES_SHOWN] + row["blocks"][:_SOURCES_SHOWN]:
+            indented(f"{each['relation']}, in {each['document']}")
+            indented(quote_text(" ".join(each["quotes"]), each["pages"] or []), 5)
 
 
-@click.command()
-@click.argument("id")
-@click.option("--schema", is_flag=True, help="Show it as its schema graph, of event types.")
-@level_option
-@format_option
-@click.pass_obj
-def show(library: Library, id: str, schema: bool, level: int | None, format: str) -> None:
-    """Show one document's links. A file's path or name, or a title, serves as its ID.
-
-    \b
-      causegraph show levee-breach-flood.txt
-      causegraph show levee-breach-flood.txt --schema --level 2
-    """
-    graph = library.show(id)
-    if not (schema or level):
-        print_graph(graph, format)
-    elif found := abstract(graph, level):
-        print_schema(found, format)
-    else:
-        notice(f"{graph.id} has no link, so it has no schema graph.")
-        print_rows([], format)
-
-
-@click.command("list")
-@format_option
-@click.pass_obj
-def list_(library: Library, format: str) -> None:
-    """List the documents.
-
-    \b
-      causegraph list --format csv
-    """
-    rows = library.list()
-    if not rows:
-        notice(EMPTY)
-    if format == "table":  # The source is mostly the id again, and as wide.
-        rows = [{key: value for key, value in row.items() if key != "source"} for row in rows]
-    print_rows(rows, format)
-
-
-@click.command()
-@format_option
-@click.pass_obj
-def stats(library: Library, format: str) -> None:
-    """Count the documents, nodes and links.
-
-    \b
-      causegraph stats
-    """
-    print_rows([library.stats()], format)
-
-
-def _parameter(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not name or not equals:
-        raise ValueError(f"{text!r} is not NAME=VALUE")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value
-
-
-@click.command()
-@click.argument("cypher")
-@click.option(
-    "--param",
-    "-p",
-    "parameters",
-    metavar="NAME=VALUE",
-    type=_parameter,
-    multiple=True,
-    help="The value of $NAME: JSON, or else a string.",
-)
-@click.option("--write", is_flag=True, help="Let the query change the database.")
-@click.option(
-    "--timeout", type=click.FloatRange(0), default=60, show_default=True, help="Seconds; 0 is none."
-)
-@format_option
-@click.pass_obj
-def query(
-    library: Library, /, cypher: str, parameters: list[tuple[str, Any]], format: str, **options: Any
-) -> None:
-    """Show the rows of a Cypher query.
-
-    \b
-      causegraph query 'MATCH (e:Event) RETURN e.name LIMIT $n' --param n=5
-    """
-    print_rows(library.query(cypher, dict(parameters), **options), format)
-
-
-COMMANDS = [why, effects, chains, stops, show, list_, stats, query]
+COMMANDS = [why, effects, chains, stops, conflicts]

@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from causegraph.api.connected import starter_schemas
-from causegraph.commands.options import EXISTING_FILE, paths_argument, together
+from causegraph.commands.options import EXISTING_FILE, NEW_FILE, paths_argument, together
 from causegraph.commands.output import format_option, print_rows
 from causegraph.loader.files import read_records
 
 _options = together(
     click.option(
         "--cache",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=NEW_FILE,
         help="A graph file that keeps the extracted graphs for the next run.",
     ),
     format_option,

@@ -1,5 +1,6 @@
 """A Neo4j database, with the driver's errors turned into the product's."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -12,6 +13,7 @@ from neo4j.graph import Node, Relationship
 from neo4j.graph import Path as GraphPath
 
 from causegraph.errors import DatabaseError
+from causegraph.limits import QUERY_SECONDS
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -23,13 +25,24 @@ def cypher(name: str) -> str:
     return (Path(__file__).parent / "queries" / f"{name}.cypher").read_text("utf-8")
 
 
+def _check_version(agent: str, address: str) -> None:
+    """Aura does not give its version, and is always recent."""
+    found = re.match(r"Neo4j/(\d+)\.(\d+)", agent)
+    if found and "aura" not in agent and (int(found[1]), int(found[2])) < (5, 26):
+        raise DatabaseError(
+            f"Neo4j at {address} is version {found[1]}.{found[2]}, and 5.26 or later is needed. "
+            "Upgrade it, or unset NEO4J_URI to use the private server."
+        )
+
+
 class Connection:
     def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None) -> None:
         self._address = uri.rpartition("@")[2]  # A password in the URI must not reach a message.
         self._database = database
+        self.asked: list[tuple[str, Row]] | None = None  # Set to a list, it notes each `read`.
         try:
             self._driver = neo4j.GraphDatabase.driver(
-                uri, auth=auth, notifications_min_severity="OFF", telemetry_disabled=True
+                uri, auth=auth, telemetry_disabled=True, max_transaction_retry_time=5
             )
         except (ConfigurationError, ValueError):
             raise DatabaseError(
@@ -38,7 +51,7 @@ class Connection:
             ) from None
         try:
             with self._explained():
-                self._driver.verify_connectivity()
+                _check_version(self._driver.get_server_info().agent, self._address)
         except DatabaseError:
             self.close()
             raise
@@ -46,9 +59,21 @@ class Connection:
     def close(self) -> None:
         self._driver.close()
 
+    def _session(self, **options: Any) -> neo4j.Session:
+        """Notifications are turned off here, as a server too old for that must first be named."""
+        return self._driver.session(
+            database=self._database, notifications_min_severity="OFF", **options
+        )
+
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        with self._explained(), self._driver.session(database=self._database) as session:
-            return session.execute_read(lambda tx: tx.run(cypher(name), parameters).data())
+        @neo4j.unit_of_work(timeout=None if name == "await_indexes" else QUERY_SECONDS)
+        def transaction(tx: neo4j.ManagedTransaction) -> list[Row]:
+            return tx.run(cypher(name), parameters).data()
+
+        if self.asked is not None:
+            self.asked.append((name, parameters))
+        with self._explained(), self._session() as session:
+            return session.execute_read(transaction)
 
     def write(self, work: Callable[[Run], T]) -> T:
         """Do `work` in one transaction. It is repeated after a passing fault."""
@@ -56,13 +81,13 @@ class Connection:
         def transaction(tx: neo4j.ManagedTransaction) -> T:
             return work(lambda name, /, **parameters: tx.run(cypher(name), parameters).data())
 
-        with self._explained(), self._driver.session(database=self._database) as session:
+        with self._explained(), self._session() as session:
             return session.execute_write(transaction)
 
     def change_schema(self, statement: str) -> None:
-        with self._explained():
+        with self._explained(), self._session() as session:
             try:
-                self._driver.execute_query(statement, database_=self._database)
+                session.execute_write(lambda tx: tx.run(statement).consume())
             except Neo4jError as error:
                 if "AlreadyExists" not in str(error.code):  # Another process got there first.
                     raise
@@ -72,7 +97,7 @@ class Connection:
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
         with (
             self._explained(),
-            self._driver.session(database=self._database, default_access_mode=mode) as session,
+            self._session(default_access_mode=mode) as session,
         ):
             result = session.run(neo4j.Query(text, timeout=timeout), parameters)
             return [_plain(dict(row)) for row in result]
@@ -87,10 +112,17 @@ class Connection:
                 "Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
         except Neo4jError as error:
+            if re.search(
+                "No space left|critical error|TransactionLogError", f"{error.code} {error.message}"
+            ):
+                raise DatabaseError(
+                    "Neo4j could not write, most likely as its disk is full. What was committed is "
+                    "safe. Free some space, run `causegraph db stop`, and repeat the command."
+                ) from error
             cures = {
                 "AccessMode": "The query would change the database; add --write to allow that.",
                 "ParameterMissing": "Give each with --param NAME=VALUE.",
-                "TransactionTimedOut": "Narrow the query, or raise --timeout.",
+                "TransactionTimedOut": "Narrow the question; `query` also takes --timeout.",
                 "DatabaseNotFound": "Check NEO4J_DATABASE.",
             }
             cure = next((text for code, text in cures.items() if code in str(error.code)), "")
@@ -98,7 +130,7 @@ class Connection:
         except (DriverError, OSError) as error:
             raise DatabaseError(
                 f"Cannot reach Neo4j at {self._address} ({str(error).splitlines()[0]}). "
-                "Check that it runs, or unset NEO4J_URI to use the private server."
+                "Repeat the command; if NEO4J_URI is set, check that the server there runs."
             ) from error
         except (OverflowError, UnicodeEncodeError) as error:
             raise DatabaseError(f"Neo4j cannot take that value ({error}); change it.") from error

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from causegraph.corrections import parse
+from causegraph.cypher.concepts import concept_of
 from causegraph.cypher.connection import Row
 from causegraph.graph import Document, Edge, Graph, Mention, Node, Span
 from causegraph.hierarchy import lineage, parents
+from causegraph.replay import is_placed
 from causegraph.shape import Shape
 
 Vector = list[float]
@@ -46,6 +49,41 @@ def type_rows(names: Iterable[str]) -> list[Row]:
     ]
 
 
+def trigger_of(node: Row) -> str:
+    """From a node's first `phrase`, and the `offsets` of that phrase and of its mention."""
+    phrase, (phrase_start, start, end) = node["phrase"] or "", node["offsets"]
+    is_inside = phrase and 0 <= phrase_start <= start
+    return phrase[start - phrase_start : end - phrase_start] if is_inside else phrase
+
+
+def concept_rows(graph: Graph) -> list[Row]:
+    ids, rows = _node_ids(graph), []
+    for node in graph.causal_nodes():
+        if concept := concept_of(node):
+            id = checksum(concept.key)[:20]
+            rows.append(
+                {
+                    "node": f"node:{ids[node.id]}",
+                    "uid": f"concept:{id}",
+                    "id": id,
+                    "name": concept.name,
+                }
+            )
+    return rows
+
+
+def _correction_rows(graph: Graph) -> list[Row]:
+    return [
+        {
+            "document": uid("document", graph.id),
+            "properties": each.model_dump(include={"id", "action", "quotes"})
+            | {"uid": f"correction:{checksum(graph.id, position)[:32]}", "position": position}
+            | {"description": str(each), "placed": is_placed(graph, each)},
+        }
+        for position, each in enumerate(parse(graph.corrections))
+    ]
+
+
 def whole_vectors(shape: Shape) -> Row:
     """A graph's or a schema's vectors, by the names of their properties."""
     return {PROPERTIES[part]: vector.tolist() for part, vector in shape.whole.items()}
@@ -53,12 +91,14 @@ def whole_vectors(shape: Shape) -> Row:
 
 @dataclass
 class Rows:
-    """The `$rows` of the four write queries."""
+    """The `$rows` of the write queries."""
 
     documents: list[Row] = field(default_factory=list)
     types: set[str] = field(default_factory=set)
     nodes: list[Row] = field(default_factory=list)
     links: list[Row] = field(default_factory=list)
+    concepts: list[Row] = field(default_factory=list)
+    corrections: list[Row] = field(default_factory=list)
 
     @classmethod
     def of(cls, graphs: Iterable[Graph], shapes: Mapping[str, Shape]) -> "Rows":
@@ -70,6 +110,8 @@ class Rows:
     def _add(self, graph: Graph, shape: Shape) -> None:
         ids, vectors = _node_ids(graph), iter(shape.vectors.tolist())
         self.documents.append(_document_row(graph, ids) | {"vectors": whole_vectors(shape)})
+        self.concepts += concept_rows(graph)
+        self.corrections += _correction_rows(graph)
         for position, node in enumerate(graph.nodes):
             if node.id in ids:
                 type = node.type if node.kind == "event" else None
@@ -88,7 +130,7 @@ class Rows:
                 "cause": f"node:{ids[edge.source]}",
                 "effect": f"node:{ids[edge.target]}",
                 "relation": edge.relation,
-                "properties": _link_properties(edge, position, graph.text),
+                "properties": _link_properties(edge, position, graph),
             }
             for position, edge in enumerate(graph.edges)
         ]
@@ -113,9 +155,8 @@ def _document_row(graph: Graph, stored: Mapping[str, str]) -> Row:
         "origin": graph.origin,
         "text_sha256": checksum(graph.text),
         "metadata": json.dumps(graph.metadata),
+        "corrections": json.dumps(graph.corrections) if graph.corrections else None,
     }
-    if graph.corrections:  # Otherwise a replaced document keeps those that it has.
-        document["corrections"] = json.dumps(graph.corrections)
     triggers = [
         (position, node.model_dump(exclude_defaults=True))
         for position, node in enumerate(graph.nodes)
@@ -152,10 +193,11 @@ def _node_properties(node: Node, id: str, position: int, text: str) -> Row:
     }
 
 
-def _link_properties(edge: Edge, position: int, text: str) -> Row:
+def _link_properties(edge: Edge, position: int, graph: Graph) -> Row:
     return edge.model_dump(exclude={"source", "target", "relation"}) | {
         "position": position,
-        "evidence": [span.of(text) for span in edge.evidence],
+        "evidence": [span.of(graph.text) for span in edge.evidence],
+        "evidence_pages": graph.pages(edge.evidence) or None,
         "evidence_starts": [span.start for span in edge.evidence],
         "evidence_ends": [span.end for span in edge.evidence],
     }

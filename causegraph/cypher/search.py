@@ -1,19 +1,25 @@
 """Find the nodes that a question is about, by meaning and by words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from causegraph.cypher.connection import Connection
-from causegraph.cypher.rows import Vector
+from causegraph.cypher.connection import Connection, Row
+from causegraph.cypher.filters import Filter
+from causegraph.cypher.rows import Vector, trigger_of, uid
 from causegraph.errors import InputError
+from causegraph.limits import QUESTION_CHARACTERS
+from causegraph.polarity import are_opposed, polarity
+from causegraph.words import content, forms, impersonal, names_person, stem, stems
 
 CLOSE = 0.5  # A node that scores less is noise.
-_CANDIDATES = 300
+_SAME = 0.65  # The cosine at which a name with other words is counted as the event asked about.
+_CANDIDATES, _ALL_BY_MEANING, _ALL_BY_WORDS = 300, 2000, 100_000
 _MOST_WORDS = 32
 _STORY_WEIGHT = 0.2
 _QUESTION = re.compile(
     r"^\s*(?:(?:why|how)(?:\s+(?:did|does|do|was|were|is|are|has|have|had))?"
-    r"|what\s+(?:caused|causes|led to|stopped|prevented|followed))\s+"
+    r"|what\s+(?:caused|causes|keeps causing|led to|stopped|ended|prevented|followed))\s+"
     r"|(?:\s+(?:happen|occur))?\s*\?+\s*$",
     re.IGNORECASE,
 )
@@ -21,35 +27,89 @@ _QUESTION = re.compile(
 
 @dataclass(frozen=True)
 class Match:
-    """A node that a question may mean. `score` is at most 1."""
+    """A node that a question may mean. `score` is at most 1. `key` is its id in its graph.
+
+    It is `sure` if it is the very event asked about, and not merely close to it.
+    """
 
     uid: str
     name: str
     score: float
     document: str
     title: str | None
+    key: str = ""
+    sure: bool = False
 
 
 def subject(question: str) -> str:
     """What a question asks about: "Why did the town flood?" asks about "the town flood"."""
-    if not re.search(r"\w", text := _QUESTION.sub("", question)):
+    if len(question) > QUESTION_CHARACTERS:
+        raise InputError(f"A question may have {QUESTION_CHARACTERS:,} characters. Name one event.")
+    if not re.search(r"\w", text := _QUESTION.sub("", " ".join(question.split()))):
         raise InputError('The question has no words. Name an event, such as "the town flooded".')
     return text.encode(errors="replace").decode()
 
 
-def matches(connection: Connection, text: str, vector: Vector) -> list[Match]:
-    """The nodes close to a text, best first."""
-    # Quoted runs of word characters are all that reaches Lucene, so no operator can.
-    words = " AND ".join(f'"{word}"' for word in re.findall(r"\w+", text)[:_MOST_WORDS])
-    found = []
-    for row in connection.read("matching_nodes", vector=vector, words=words, limit=_CANDIDATES):
+def _lucene(text: str) -> str:
+    """Quoted runs of word characters are all that reaches Lucene, so no operator can."""
+    words = (content(impersonal(text)) or re.findall(r"\w+", text))[:_MOST_WORDS]
+    return " AND ".join("(" + " OR ".join(f'"{f}"' for f in forms(word)) + ")" for word in words)
+
+
+def _is_sure(text: str, row: Row) -> bool:
+    """ "A worker fell" is "fell 20 feet", but not "the forklift fell" or "fall protection"."""
+    if polarity(text)[0] != polarity(row["name"], row["negated"])[0]:
+        return False
+    asked, trigger = stems(impersonal(text)), stems(trigger_of(row))
+    before = row["name"].casefold().partition(trigger_of(row).casefold() or " ")[0]
+    if names_person(text) and trigger and not names_person(before) and _names_thing(before):
+        return False
+    if row["by_words"] and (not trigger or set(trigger) & set(asked)):
+        return True
+    return bool(
+        row["cosine"] >= _SAME
+        and not (row["by_words"] and len(asked) == 1)
+        and (not names_person(text) or set(asked) & set(stems(row["name"])))
+    )
+
+
+def _names_thing(words: str) -> bool:
+    return any(
+        word not in ("to", "then", "and") and stem(word)[-2:] != "ly" for word in content(words)
+    )
+
+
+def matches(
+    connection: Connection,
+    text: str,
+    vector: Vector,
+    only: Filter,
+    documents: Sequence[str] | None,
+    every: bool = False,
+) -> list[Match]:
+    """The nodes close to a text but not opposite to it: the best few hundred, or `every` one."""
+    is_wide = every or documents is not None or only.type
+    rows = connection.read(
+        "matching_nodes",
+        vector=vector,
+        words=_lucene(text),
+        limit=_ALL_BY_MEANING if every or only.type else _CANDIDATES,
+        word_limit=_ALL_BY_WORDS if is_wide else _CANDIDATES,
+        graphs=None if documents is None else [uid("graph", id) for id in documents],
+    )
+    excluded, found = [set(words) for words in map(stems, only.exclude) if words], []
+    for row in rows:
         score = max(row["cosine"], 0.0)
         if row["by_words"]:
             score = 0.55 + 0.45 * score
         # Names are short; a story on the question's topic makes up for words that one lacks.
         score += _STORY_WEIGHT * max(row["story_cosine"], 0.0) * (1 - score)
-        if score >= CLOSE:
-            found.append(
-                Match(row["uid"], row["name"], round(score, 3), row["document"], row["title"])
-            )
+        if (
+            score >= CLOSE
+            and only.takes_type(row["type"])
+            and not are_opposed(polarity(text)[1:], polarity(row["name"])[1:])
+            and not any(words <= set(stems(row["name"])) for words in excluded)
+        ):
+            fields = {name: row[name] for name in ("uid", "name", "document", "title", "key")}
+            found.append(Match(**fields, score=round(score, 3), sure=_is_sure(text, row)))
     return sorted(found, key=lambda match: (-match.score, match.uid))

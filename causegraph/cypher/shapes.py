@@ -5,18 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from causegraph.cypher.connection import Connection, Row
-from causegraph.cypher.rows import PROPERTIES, uid
+from causegraph.cypher.rows import PROPERTIES, trigger_of, uid
 from causegraph.shape import Array, Role, Shape, signed
 
 _BATCH = 200
 
 
 def _role(node: Row) -> Role:
-    trigger, (phrase_start, start, end) = node["phrase"] or "", node["offsets"]
-    if trigger and 0 <= phrase_start <= start:
-        trigger = trigger[start - phrase_start : end - phrase_start]
-    fields = (node[name] for name in ("key", "name", "type", "negated", "participant"))
-    return Role(*fields)._replace(trigger=trigger)
+    fields = {name: node[name] for name in Role._fields if name != "trigger"}
+    return Role(**fields, trigger=trigger_of(node))
 
 
 def _read(

@@ -1,17 +1,21 @@
 """Write, read and delete whole documents."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from causegraph.cypher.connection import Connection, Row, Run
 from causegraph.cypher.migrate import lock
-from causegraph.cypher.rows import Rows, checksum, to_graph, type_rows, uid
+from causegraph.cypher.rows import Rows, checksum, concept_rows, to_graph, type_rows, uid
 from causegraph.cypher.schemas import write_schemas
 from causegraph.cypher.vectors import Vectors
 from causegraph.errors import NotFoundError
 from causegraph.graph import Document, Graph
+from causegraph.replay import corrected
 from causegraph.schema import Schema, abstract
+from causegraph.shape import Shape
 
 
 @dataclass
@@ -23,6 +27,7 @@ class Stored:
     text: str
     input: str
     content: str
+    corrections: str  # As JSON.
 
     def clashes_with(self, document: Document) -> bool:
         return self.origin != document.origin and self.text != checksum(document.text)
@@ -49,8 +54,9 @@ def _removing(run: Run, ids: Sequence[str]) -> Iterator[None]:
         return
     shared = [row["uid"] for row in run("shared_by", uids=_uids(ids))]
     run("delete_graphs", uids=_uids(ids))
+    run("delete_corrections", uids=_uids(ids))
     yield
-    for tidy in "refresh_support", "refresh_clusters":
+    for tidy in "refresh_support", "refresh_clusters", "refresh_concepts":
         run(tidy, uids=shared)
     run("delete_unused_types")
 
@@ -66,31 +72,63 @@ class Store:
     def write(self, graphs: Sequence[Graph], replace: bool) -> Mapping[str, Stored]:
         """Store graphs in one transaction, and return what their ids held before.
 
-        Unless `replace`, a graph that clashes with what its id holds is left out.
+        Unless `replace`, a graph that clashes with what its id holds is left out. A document's
+        corrections are replayed on its new graph.
         """
-        shapes = {shape.id: shape for shape in self._vectors.embed(graphs)}
-        abstracts = {g.id: each for g in graphs if _is_abstracted(g) and (each := abstract(g))}
-        abstract_shapes = self._vectors.embed(list(abstracts.values()))
 
-        def work(run: Run) -> dict[str, Stored]:
-            model = self._vectors.lock(run)
-            before = _states(run, (graph.id for graph in graphs))
-            taken = {
-                g.id: g
+        def prepare(held: Mapping[str, Stored]) -> list[Graph]:
+            return [
+                corrected(g, json.loads(held[g.id].corrections) if g.id in held else [])
                 for g in graphs
-                if replace or g.id not in before or not before[g.id].clashes_with(g)
-            }
-            rows = Rows.of(taken.values(), shapes)
-            with _removing(run, [id for id in taken if id in before]):
-                run("write_documents", rows=rows.documents, model=model)
-                run("write_types", rows=type_rows(sorted(rows.types)), standard=False)
-                run("write_nodes", rows=rows.nodes)
-                run("write_links", rows=rows.links)
-            pairs = zip(abstracts.items(), abstract_shapes, strict=True)
-            write_schemas(run, [(s, shape, id) for (id, s), shape in pairs if id in taken], model)
-            return before
+                if replace or g.id not in held or not held[g.id].clashes_with(g)
+            ]
 
-        return self._connection.write(work)
+        return self._write([graph.id for graph in graphs], prepare)
+
+    def revise(self, id: str, change: Callable[[Graph], Graph]) -> None:
+        """Change a stored graph. It keeps its matches and its cluster."""
+        self._write([id], lambda _: [change(graph) for graph in self.graphs([id])], keep_ties=True)
+
+    def _write(
+        self,
+        ids: Sequence[str],
+        prepare: Callable[[Mapping[str, Stored]], list[Graph]],
+        keep_ties: bool = False,
+    ) -> Mapping[str, Stored]:
+        """Embedding is slow, so it comes before the lock, and again if another writer won."""
+        while True:
+            graphs = prepare(held := self.states(ids))
+            abstracts = {g.id: each for g in graphs if _is_abstracted(g) and (each := abstract(g))}
+            shapes = self._vectors.embed([*graphs, *abstracts.values()])
+            rows = Rows.of(graphs, {shape.id: shape for shape in shapes[: len(graphs)]})
+            made = list(zip(abstracts.values(), shapes[len(graphs) :], abstracts, strict=True))
+            if self._connection.write(partial(self._commit, ids, held, rows, made, keep_ties)):
+                return held
+
+    def _commit(
+        self,
+        ids: Sequence[str],
+        held: Mapping[str, Stored],
+        rows: Rows,
+        abstracts: Sequence[tuple[Schema, Shape, str | None]],
+        keep_ties: bool,
+        run: Run,
+    ) -> bool:
+        model = self._vectors.lock(run)
+        if _states(run, ids) != held:
+            return False
+        ties = run("ties", uid=uid("graph", ids[0])) if keep_ties else []
+        with _removing(run, [id for row in rows.documents if (id := row["graph"]["id"]) in held]):
+            run("write_documents", rows=rows.documents, model=model)
+            run("write_types", rows=type_rows(sorted(rows.types)), standard=False)
+            for part in "nodes", "links", "concepts", "corrections":
+                if own := getattr(rows, part):
+                    run(f"write_{part}", rows=own)
+            write_schemas(run, abstracts, model)
+            for tie in ties:
+                run("write_matches", rows=[m | {"roles": dict(m["roles"])} for m in tie["matches"]])
+                run("join_clusters", rows=tie["clusters"])
+        return True
 
     def write_schemas(self, schemas: Sequence[Schema]) -> None:
         made = [
@@ -105,6 +143,11 @@ class Store:
                 run("delete_documents", uids=_uids(ids))
 
         self._connection.write(work)
+
+    def join_concepts(self, graphs: Iterable[Graph]) -> None:
+        """For graphs that were stored before there were concepts."""
+        rows = [row for graph in graphs for row in concept_rows(graph)]
+        self._connection.write(lambda run: (lock(run), run("write_concepts", rows=rows)))
 
     def graphs(self, ids: Sequence[str]) -> list[Graph]:
         return [to_graph(row) for row in self._connection.read("graphs", uids=_uids(ids))]

@@ -6,8 +6,9 @@ Enumerating every path takes seconds in a dense graph, so a walk is a beam: one 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from causegraph.answers import Chain, Link, net_sign
+from causegraph.answers import Chain, Link, Outcome, net_sign, outcome
 from causegraph.cypher.connection import Connection
 from causegraph.cypher.search import Match
 from causegraph.errors import InputError
@@ -15,6 +16,7 @@ from causegraph.errors import InputError
 DEEPEST = 12
 _BREADTH = 25
 _BEAM = 400
+_WIDEST = 5000
 _MOST_STARTS = 60
 _NEAR_BEST, _NEAR_BEST_ANSWERED = 0.25, 0.12
 
@@ -25,6 +27,8 @@ class Limits:
     top: int
     least_confidence: float
     hypothetical: bool
+    across: bool = False
+    documents: frozenset[str] | None = None  # Those that a hop may lead to, if not all.
 
     def __post_init__(self) -> None:
         if not (1 <= self.depth <= DEEPEST and self.top >= 1 and 0 <= self.least_confidence <= 1):
@@ -40,6 +44,8 @@ class _Step:
     participant: bool
     remedy: bool
     link: Link
+    hop: bool
+    concept: str | None
 
 
 @dataclass
@@ -60,6 +66,12 @@ class _Trail:
     def signature(self) -> str:
         """A trail is a fragment of another when its signature is inside the other's."""
         return self.uids[0] + "".join(f" {step.link.relation} {step.other}" for step in self.steps)
+
+    def rules_out(self, step: _Step) -> bool:
+        """Across documents: no concept comes twice, and the first link needs no hop."""
+        return (step.hop and not self.steps) or any(
+            step.concept and step.concept == each.concept for each in self.steps
+        )
 
     def is_undone_by(self, step: _Step) -> bool:
         """Walking back: whether the step is a fix, which came after the trouble that it ended."""
@@ -91,7 +103,9 @@ class Walk:
         sources, targets = _near_best(sources), _near_best(targets)
         wanted = {source.uid for source in sources}
         stories = {source.document for source in sources}
-        targets = [target for target in targets if target.document in stories]
+        targets = [
+            target for target in targets if self._limits.across or target.document in stories
+        ]
         distance = self._distances({target.uid for target in targets}, wanted)
         trails, arrived = [_Trail(target, (target.uid,)) for target in targets], []
         for left in reversed(range(self._limits.depth)):
@@ -120,10 +134,13 @@ class Walk:
             breadth=breadth,
             least_confidence=self._limits.least_confidence,
             hypothetical=self._limits.hypothetical,
+            across=self._limits.across,
             **{"only_blocks": False, "without_effect": False} | filters,
         ):
-            step = _Step(row["other"], row["participant"], row["remedy"], Link(**row["link"]))
-            self._steps[row["uid"]].append(step)
+            uid = row.pop("uid")
+            step = _Step(**row | {"link": Link(**row["link"])})
+            if self._limits.documents is None or step.link.document in self._limits.documents:
+                self._steps[uid].append(step)
 
     def _longer(self, trail: _Trail, remedies: bool = False) -> list[_Trail]:
         """A participant ends a chain. A fix is no answer to why the trouble happened."""
@@ -133,6 +150,7 @@ class Walk:
             _Trail(trail.start, (*trail.uids, step.other), (*trail.steps, step))
             for step in self._steps.get(trail.uids[-1], [])
             if step.other not in trail.uids
+            and not (self._limits.across and trail.rules_out(step))
             and (remedies or self._forward or not trail.is_undone_by(step))
         ]
 
@@ -141,7 +159,8 @@ class Walk:
         frontier = starts
         for _ in range(self._limits.depth):
             self._fetch(frontier, breadth=_BEAM)
-            frontier = {step.other for uid in frontier for step in self._steps[uid]}
+            further = {step.other for uid in frontier for step in self._steps[uid]}
+            frontier = set(sorted(further - set(self._steps))[:_WIDEST])
         distance = dict.fromkeys(goals, 0)
         for far in range(1, self._limits.depth):
             distance |= {
@@ -150,6 +169,15 @@ class Walk:
                 if uid not in distance and any(step.other in distance for step in steps)
             }
         return distance
+
+    def _links(self, trail: _Trail) -> list[Link]:
+        """Cause first. A link is a hop if it is from another document than the link before it."""
+        links = [step.link.model_copy(update={"outcome": _outcome(step)}) for step in trail.steps][
+            :: 1 if self._forward else -1
+        ]
+        for before, link in pairwise(links):
+            link.hop = link.document != before.document
+        return links
 
     def _chains(self, trails: list[_Trail]) -> list[Chain]:
         """The best trails, none a fragment of another, surest first."""
@@ -162,7 +190,7 @@ class Walk:
                     kept = others | {signature: trail}
         chains = [
             Chain(
-                links=[step.link for step in trail.steps][:: 1 if self._forward else -1],
+                links=self._links(trail),
                 confidence=round(trail.confidence, 4),
                 document=trail.start.document,
                 title=trail.start.title,
@@ -172,6 +200,11 @@ class Walk:
             for trail in kept.values()
         ]
         return sorted(chains, key=lambda chain: -chain.confidence)
+
+
+def _outcome(step: _Step) -> Outcome | None:
+    link = step.link
+    return outcome(link.relation, link.subrelation, link.modality, step.remedy)
 
 
 def _near_best(matches: Sequence[Match]) -> list[Match]:

@@ -1,4 +1,5 @@
-// The schemas and clusters that count the documents $uids among theirs.
+// The schemas, clusters and concepts that the documents $uids have a part in.
 UNWIND $uids AS uid
-MATCH (:Causegraph {uid: uid})-[:HAS_GRAPH]->(:Causegraph)-[:MATCHES|IN_CLUSTER]->(shared:Causegraph)
+MATCH (:Causegraph {uid: uid})-[:HAS_GRAPH]->(graph:Causegraph)
+MATCH (graph)-[:HAS_NODE*0..1]->(:Causegraph)-[:MATCHES|IN_CLUSTER|REFERS_TO]->(shared:Causegraph)
 RETURN DISTINCT shared.uid AS uid

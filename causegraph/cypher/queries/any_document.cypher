@@ -1,0 +1,3 @@
+// One document, if the library has any.
+MATCH (document:Causegraph:Document)
+RETURN document.id AS id LIMIT 1

@@ -1,0 +1,1 @@
+"""What an analyst looks at: Neo4j Browser with its guide, and the HTML report."""
