@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+EMPTY = "The library is empty. Add documents with `causegraph ingest PATH`."
+
 
 class CausegraphError(Exception):
     """The root of every error meant for the user's eyes."""

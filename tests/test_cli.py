@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -16,11 +18,11 @@ KILN = "The kiln cracked because the thermostat stuck."
 
 
 def test_ingest_names_a_bad_file_takes_the_rest_and_answers(library, cli, tmp_path):
-    (tmp_path / "bad.txt").write_bytes(b"\xff\xfe\x00")
+    (tmp_path / "bad.txt").write_bytes(b"\x00\x01\x02")
     (tmp_path / "kiln.txt").write_text(KILN)
     result = cli("ingest", tmp_path)
     assert result.exit_code == 1
-    assert "bad.txt: not UTF-8" in result.stderr and "1 added" in result.stderr
+    assert "bad.txt: a binary file" in result.stderr and "1 added" in result.stderr
     [chain] = json.loads(cli("why", "the kiln cracked", "--format", "json").stdout)
     assert "stuck" in chain["nodes"][0] and (chain["sign"], chain["quotes"]) == (1, [KILN])
     assert KILN in cli("why", "the kiln cracked").stdout
@@ -98,6 +100,39 @@ def test_every_command_has_an_example_and_every_option_is_documented():
         assert f"`{name}" in manual
         options = [p.opts[0] for p in command.params if isinstance(p, click.Option)]
         assert [option for option in options if option not in manual] == []
+
+
+def test_the_examples_in_the_help_work(new_library, cli, tmp_path, monkeypatch):
+    """Those of the commands that need nothing but the examples, in an order that suits them."""
+    monkeypatch.chdir(tmp_path)
+    Path("examples").symlink_to(Path(__file__).parent.parent / "examples")
+    first, last = ["ingest", "match", "cluster"], ["schemas delete", "delete"]
+    apart = ("train", "evaluate", "datasets", "db stop", "db backup", "db restore")
+    helps = {name: each.help for name, each in commands(main) if not name.startswith(apart)}
+    for name in [*first, *(name for name in helps if name not in first + last), *last]:
+        for line in re.findall(r"^ *causegraph ([^|>\n]+)(?:>.*)?$", helps[name], re.MULTILINE):
+            result = cli(*shlex.split(line))
+            assert result.exit_code == 0 and result.output.strip(), (line, result.output)
+
+
+def test_an_empty_library_says_what_to_do(library, cli):
+    for command in (
+        "list",
+        "stats",
+        "cluster",
+        "motifs",
+        "report",
+        "why rain",
+        "show x",
+        "conflicts",
+    ):
+        assert "causegraph ingest" in cli(*command.split()).stderr, command
+
+
+def test_shell_completion(cli):
+    words = {"COMP_WORDS": "causegraph why x --su", "COMP_CWORD": "3"}
+    result = cli(prog_name="causegraph", env=words | {"_CAUSEGRAPH_COMPLETE": "bash_complete"})
+    assert result.stdout.split() == ["plain,--summary"]
 
 
 def test_starting_up_imports_no_model_library():

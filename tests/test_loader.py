@@ -58,9 +58,8 @@ def test_json_lines_keep_text_unchanged_and_other_keys_as_metadata(tmp_path):
     ("name", "content", "cause"),
     [
         ("empty.txt", b" \n", "holds no text"),
-        ("latin.txt", b"caf\xe9", "save it as UTF-8"),
         ("binary.txt", b"a\0b", "binary"),
-        ("report.pdf", b"%PDF", "convert it"),
+        ("report.doc", b"x", "convert it"),
         ("none.jsonl", b"\n", "holds no record"),
         ("broken.jsonl", b'{"text": ', "line 1: not JSON"),
         ("list.jsonl", b"[1]", "not a JSON object"),

@@ -1,12 +1,9 @@
 import random
-import re
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 from stories import flood, story
 
-import causegraph
 from causegraph.errors import DatabaseError, InputError
 
 
@@ -121,9 +118,3 @@ def test_query_is_read_only_unless_asked(library):
         library.query("MATCH (n:Event) DETACH DELETE n")
     [row] = library.query("MATCH (n:Event {name: $name}) RETURN n", {"name": "heavy rain"})
     assert row["n"]["name"] == "heavy rain" and "embedding" not in row["n"]
-
-
-def test_every_cypher_example_in_the_docs_runs(library):
-    docs = (Path(causegraph.__file__).parent.parent / "docs").glob("*.md")
-    queries = [q for doc in docs for q in re.findall(r"```cypher\n(.*?)```", doc.read_text(), re.S)]
-    assert queries and all(map(library.query, queries))

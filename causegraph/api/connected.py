@@ -25,8 +25,6 @@ from causegraph.server.private import USERNAME, PrivateServer
 
 log = logging.getLogger(__name__)
 
-EMPTY = "The library is empty. Add documents with `causegraph ingest PATH`."
-
 _BATCH = 50
 
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from causegraph.api.comparison import Comparison, check_method
-from causegraph.api.connected import EMPTY, several
+from causegraph.api.connected import several
 from causegraph.cypher.connection import Run
 from causegraph.cypher.migrate import lock
 from causegraph.cypher.rows import uid
 from causegraph.cypher.schemas import read_schemas
 from causegraph.cypher.shapes import read_shapes
-from causegraph.errors import InputError, NotFoundError
+from causegraph.errors import EMPTY, InputError, NotFoundError
 from causegraph.findings import SHAPES, Cluster, Motif, Occurrence
 from causegraph.hierarchy import at_level
 from causegraph.schema import Schema

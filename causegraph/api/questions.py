@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from causegraph.answers import Chain, Summary
-from causegraph.api.connected import EMPTY, Connected, several
+from causegraph.api.connected import Connected, several
 from causegraph.cypher import search
 from causegraph.cypher.connection import Row
 from causegraph.cypher.filters import Filter
 from causegraph.cypher.search import Match
 from causegraph.cypher.walk import Limits, Walk
-from causegraph.errors import InputError
+from causegraph.errors import EMPTY, InputError
 
 if TYPE_CHECKING:
     from causegraph.schemas.summary import Question

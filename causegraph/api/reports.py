@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from causegraph.api.connected import EMPTY
 from causegraph.api.discovery import Discovery
 from causegraph.api.questions import Questions, Text
 from causegraph.cypher.filters import Filter
-from causegraph.errors import InputError
+from causegraph.errors import EMPTY, InputError
 from causegraph.findings import SHAPES, Cluster, Resemblance
 
 Row = dict[str, Any]

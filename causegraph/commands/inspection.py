@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from causegraph.api.connected import EMPTY
 from causegraph.commands.chains import print_graph
 from causegraph.commands.findings import print_schema
 from causegraph.commands.options import level_option, showing_cypher
 from causegraph.commands.output import format_option, notice, print_rows
 from causegraph.cypher.pasting import pasteable
 from causegraph.cypher.recipes import cookbook as recipes
+from causegraph.errors import EMPTY
 from causegraph.library import Library
 from causegraph.schema import abstract
 

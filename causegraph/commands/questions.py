@@ -23,6 +23,7 @@ from causegraph.commands.output import (
     quote_text,
 )
 from causegraph.cypher.walk import DEEPEST
+from causegraph.errors import EMPTY
 from causegraph.library import Library
 
 if TYPE_CHECKING:
@@ -151,7 +152,7 @@ def conflicts(library: Library, format: str, **options: Any) -> None:
       causegraph conflicts
     """
     if not (rows := library.conflicts(**options)):
-        notice("No two documents disagree on a link.")
+        notice(EMPTY if library.is_empty() else "No two documents disagree on a link.")
     if format != "table":
         print_rows(rows, format)
         return

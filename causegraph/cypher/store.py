@@ -11,7 +11,7 @@ from causegraph.cypher.migrate import lock
 from causegraph.cypher.rows import Rows, checksum, concept_rows, to_graph, type_rows, uid
 from causegraph.cypher.schemas import write_schemas
 from causegraph.cypher.vectors import Vectors
-from causegraph.errors import NotFoundError
+from causegraph.errors import EMPTY, NotFoundError
 from causegraph.graph import Document, Graph
 from causegraph.replay import corrected
 from causegraph.schema import Schema, abstract
@@ -165,6 +165,8 @@ class Store:
             return found[0]
         if found:
             raise NotFoundError(f"{names[0]} could be {' or '.join(found)}. Give the whole id.")
+        if not self._connection.read("any_document"):
+            raise NotFoundError(EMPTY)
         raise NotFoundError(
             f"The library has no document {names[0]}. `causegraph list` shows the ids."
         )

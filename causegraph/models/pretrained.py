@@ -24,7 +24,7 @@ def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
     except (OSError, ValueError) as error:
         raise ModelError(
             f"Cannot load the base model {name}. Its first use needs a connection to Hugging Face, "
-            f"or a copy in the folder that HF_HOME names. ({error})"
+            f"or a copy in the folder that HF_HOME names. ({str(error).splitlines()[0]})"
         ) from error
 
 

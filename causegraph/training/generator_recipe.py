@@ -19,7 +19,7 @@ from causegraph.training.generator import conditions_for, style_of, train_genera
 from causegraph.training.loop import Schedule
 from causegraph.training.recipe import hold_out
 
-_FRESH_RATE, _FINE_TUNING_RATE, _FULL_RATE = 6e-4, 2e-4, 1e-4
+_FRESH_RATE, _FINE_TUNING_RATE, _FULL_RATE = 1e-3, 2e-4, 1e-4
 _TYPED_SHARE = 10  # Where text alone is taught too, one in this many graphs also gets types.
 
 log = logging.getLogger(__name__)
