@@ -26,13 +26,13 @@ def main(paths: list[str], device: str) -> None:
     lengths: dict[int, int] = {}
 
     class Counted(Job):
-        def choose(self, scores: list[float], persistence: float) -> int:
+        def choose(self, scores: list[float]) -> int:
             lengths[id(self)] = lengths.get(id(self), 0) + 1
-            return super().choose(scores, persistence)
+            return super().choose(scores)
 
     began = time.perf_counter()
     jobs = [
-        Counted(job.prompt, job.writer)
+        Counted(**vars(job))
         for each in documents
         for job in make_jobs(network, each, network.segment(each.text), Settings(), {})
     ]

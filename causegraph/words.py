@@ -65,6 +65,10 @@ def forms(word: str) -> list[str]:
     return list(dict.fromkeys([word, *related]))
 
 
+def is_past(word: str) -> bool:
+    return word.endswith("ed") or word in _FORMS.get(word, [])[1:2]
+
+
 def names_person(text: str) -> bool:
     return bool(_PERSON.search(text))
 

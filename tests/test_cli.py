@@ -110,7 +110,7 @@ def test_the_examples_in_the_help_work(new_library, cli, tmp_path, monkeypatch):
     apart = ("train", "evaluate", "datasets", "db stop", "db backup", "db restore")
     helps = {name: each.help for name, each in commands(main) if not name.startswith(apart)}
     for name in [*first, *(name for name in helps if name not in first + last), *last]:
-        for line in re.findall(r"^ *causegraph ([^|>\n]+)(?:>.*)?$", helps[name], re.MULTILINE):
+        for line in re.findall(r"^ *causegraph ([^|\n]+?)(?: > \S+)?$", helps[name], re.MULTILINE):
             result = cli(*shlex.split(line))
             assert result.exit_code == 0 and result.output.strip(), (line, result.output)
 

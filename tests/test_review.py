@@ -3,11 +3,11 @@ import json
 import pytest
 from stories import floods, node_count, told
 
-from causegraph import Document, Extractor, Graph
+from causegraph import Document, Extractor, Graph, Link
 from causegraph.training.extractor import teachable
 
 CHAIN = "rain -ENABLES-> breach -ENABLES-> flood -ENABLES-> harvest -ENABLES-> drought"
-TEXT = "The kiln cracked because the thermostat stuck. The tank overflowed as the valve jammed."
+TEXT = "The kiln cracked because the thermostat stuck. Rain caused a flood."
 
 
 def links(library, id="d"):
@@ -69,15 +69,14 @@ def test_corrections_outlive_a_model_that_finds_other_links(reviewed):
 
 def test_corrections_outlive_new_settings_and_an_edited_text(library, extractor):
     library.ingest(Document(id="d", text=TEXT), extractor=extractor)
-    kiln, tank = sorted(library.show("d").edges, key=lambda edge: edge.evidence[0].start)
-    library.correct("d", "reject", kiln.id)
-    library.correct("d", "accept", tank.id)
-    expected = links(library)
+    for link in Link.all_of(library.show("d")):
+        library.correct("d", "accept" if link.cause == "Rain" else "reject", link.id)
+    expected = [("Rain", "ENABLES", "a flood", 1)]
     assert library.ingest(Document(id="d", text=TEXT), extractor=extractor).unchanged == 1
     for each in Extractor(threshold=1), extractor:
         library.ingest(Document(id="d", text=f"Monday \N{VOLCANO}. {TEXT}"), extractor=each)
         assert links(library) == expected
-        assert library.why("the tank overflowed")[0].quotes == [TEXT.split(". ")[1]]
+        assert library.why("a flood")[0].quotes == [TEXT.split(". ")[1]]
     library.ingest(Document(id="d", text="Nothing happened."), extractor=extractor)
     assert not links(library) and not any(row["placed"] for row in library.corrections())
 

@@ -77,7 +77,7 @@ def test_support_follows_matching_replacing_and_deleting(levee):
     levee.delete("f1")
     levee.import_graphs(told("f2", "a joke -ENABLES-> laughter"))
     assert support(levee) == ([0, 1, 1, 1, 0, 0], [0, 1, 1, 0, 0])
-    assert levee.match("f3", min_score=1) == []
+    assert levee.match("f3", min_score=2) == []
     assert not any(support(levee)[0]) and not levee.schema("levee").instances
 
 
@@ -104,7 +104,7 @@ def test_an_induced_schema_has_support_and_leads_back_to_the_quotes(library, cli
     quotes = [each.quotes for link in library.schema_evidence("river-flood") for each in link]
     assert len(quotes) == 6 and ["torrential rain enables a levee broke."] in quotes
     assert "enables" in cli("schemas", "show", "river-flood", "--quotes").stdout
-    library.match_all(min_score=1)
+    library.match_all(min_score=2)
     library.delete("f3")
     assert support(library, schema.id) == ([2, 2, 2], [2, 2])
     with pytest.raises(InputError, match="more alike"):

@@ -10,12 +10,13 @@ from causegraph.cypher.rows import Vector, trigger_of, uid
 from causegraph.errors import InputError
 from causegraph.limits import QUESTION_CHARACTERS
 from causegraph.polarity import are_opposed, polarity
-from causegraph.words import content, forms, impersonal, names_person, stem, stems
+from causegraph.words import content, forms, impersonal, is_past, names_person, stem, stems
 
 CLOSE = 0.5  # A node that scores less is noise.
 _SAME = 0.65  # The cosine at which a name with other words is counted as the event asked about.
 _CANDIDATES, _ALL_BY_MEANING, _ALL_BY_WORDS = 300, 2000, 100_000
 _MOST_WORDS = 32
+_SOMEBODY = 0.9
 _STORY_WEIGHT = 0.2
 _QUESTION = re.compile(
     r"^\s*(?:(?:why|how)(?:\s+(?:did|does|do|was|were|is|are|has|have|had))?"
@@ -57,26 +58,20 @@ def _lucene(text: str) -> str:
 
 
 def _is_sure(text: str, row: Row) -> bool:
-    """ "A worker fell" is "fell 20 feet", but not "the forklift fell" or "fall protection"."""
+    """Of "a worker fell": "fell 20 feet" is, but not "the forklift fell" or "fall protection"."""
     if polarity(text)[0] != polarity(row["name"], row["negated"])[0]:
         return False
-    asked, trigger = stems(impersonal(text)), stems(trigger_of(row))
-    before = row["name"].casefold().partition(trigger_of(row).casefold() or " ")[0]
-    if names_person(text) and trigger and not names_person(before) and _names_thing(before):
-        return False
-    if row["by_words"] and (not trigger or set(trigger) & set(asked)):
+    asked, words = set(stems(impersonal(text))), content(impersonal(row["name"]))
+    at = next((at for at, word in enumerate(words) if stem(word) in asked), None)
+    if names_person(text):
+        is_own = names_person(row["name"].casefold().partition(words[at or 0])[0]) if words else False
+        before = [word for word in words[:at] if not re.fullmatch(r"to|then|and|\w+ly", word)]
+        if at is None or (before and not is_own):
+            return False
+    trigger = set(stems(trigger_of(row)))
+    if row["by_words"] and (not trigger or trigger & asked or (at == 0 and is_past(words[0]))):
         return True
-    return bool(
-        row["cosine"] >= _SAME
-        and not (row["by_words"] and len(asked) == 1)
-        and (not names_person(text) or set(asked) & set(stems(row["name"])))
-    )
-
-
-def _names_thing(words: str) -> bool:
-    return any(
-        word not in ("to", "then", "and") and stem(word)[-2:] != "ly" for word in content(words)
-    )
+    return bool(row["cosine"] >= _SAME and not (row["by_words"] and len(asked) == 1))
 
 
 def matches(
@@ -104,6 +99,8 @@ def matches(
             score = 0.55 + 0.45 * score
         # Names are short; a story on the question's topic makes up for words that one lacks.
         score += _STORY_WEIGHT * max(row["story_cosine"], 0.0) * (1 - score)
+        if (sure := _is_sure(text, row)) and names_person(text):  # Who it was must not count.
+            score = max(score, _SOMEBODY)
         if (
             score >= CLOSE
             and only.takes_type(row["type"])
@@ -111,5 +108,5 @@ def matches(
             and not any(words <= set(stems(row["name"])) for words in excluded)
         ):
             fields = {name: row[name] for name in ("uid", "name", "document", "title", "key")}
-            found.append(Match(**fields, score=round(score, 3), sure=_is_sure(text, row)))
+            found.append(Match(**fields, score=round(score, 3), sure=sure))
     return sorted(found, key=lambda match: (-match.score, match.uid))

@@ -31,6 +31,8 @@ def make_jobs(
             prompt(network.encode, window, settings.style, given, questions),
             Writer(window, network.notation),
             None if settings.seed is None else random.Random(f"{settings.seed} {window.tokens}"),
+            # Only in this style is confidence calibrated, to weed out the doubtful edges again.
+            network.config.persistence if settings.style == "links" else 0.0,
         )
         for window in passage.windows()
     ]

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, PreTrainedModel
 from transformers.activations import NewGELUActivation
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.pytorch_utils import Conv1D
@@ -98,6 +98,10 @@ class Network(nn.Module):
     def for_inference(self, device: str = "auto") -> Self:
         """It cannot be trained or saved after this."""
         merge_adapters(self.model)
+        if choose_device(device).type == "cpu":  # The fused kernel is far slower on one new token.
+            for part in self.model.modules():
+                if isinstance(part, PreTrainedModel):
+                    part.set_attn_implementation("eager")
         return self.requires_grad_(False).to_device(device).eval()
 
     def room(self, prompt: int) -> int:

@@ -32,12 +32,13 @@ class Job:
     prompt: list[int]
     writer: Writer
     chance: random.Random | None = None
+    persistence: float = 0.0
     doubts: list[float] = field(default_factory=list)
 
     def restart(self) -> None:
         self.writer, self.doubts = Writer(self.writer.window, self.writer.notation), []
 
-    def choose(self, scores: list[float], persistence: float) -> int:
+    def choose(self, scores: list[float]) -> int:
         """Write one of the allowed tokens, given their scores."""
         allowed, end = self.writer.allowed, self.writer.notation.end
         top = max(scores)
@@ -46,7 +47,7 @@ class Job:
         leaning = dict(logs)
         if end in logs:
             self.doubts.append(math.exp(logs[end]))
-            leaning[end] -= persistence
+            leaning[end] -= self.persistence
         ranked = sorted(leaning, key=lambda token: -leaning[token])
         token = ranked[0]
         if self.chance:
@@ -79,7 +80,7 @@ def _write_batch(network: Network, jobs: list[Job]) -> None:
         scores, chosen = continuation.scores(tokens).cpu().numpy(), [0] * len(jobs)
         for row in live:
             own = scores[row, [column[token] for token in jobs[row].writer.allowed]]
-            chosen[row] = jobs[row].choose(own.tolist(), network.config.persistence)
+            chosen[row] = jobs[row].choose(own.tolist())
         continuation.append(chosen)
 
 
