@@ -138,6 +138,7 @@ class Factor(Record):
 
     `sign` is -1 if it works against the event. In `root` of its `documents`, the chain goes no
     further. `belief` is the chance that at least one of them is right, if they err independently.
+    `wordings` has the commonest of the names that it stands for.
     """
 
     name: str
@@ -147,6 +148,7 @@ class Factor(Record):
     root: int
     omission: bool
     outcome: Outcome | None = None
+    wordings: list[str]
     evidence: list[Evidence]
 
 

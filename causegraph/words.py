@@ -27,7 +27,7 @@ _PEOPLE = (
     r"(?:co-?)?workers?|employees?|victims?|persons?|people|m[ae]n|wom[ae]n|decedent|someone"
     r"|laborers?|labourers?|operators?|he|she|they|i|we|him|them"
 )
-_NUMBER = r"(?: ?(?:#|no\.? ?|number )?\d\b(?:,? (?:and )?#\d\b)*)"
+_NUMBER = r"(?: ?(?:# ?|no\.? ?|number )?\d\b(?:,? (?:and )?# ?\d\b)*)"
 _PERSON = re.compile(
     rf"\b(?:(?:the|an?|one|two|both|another) )?(?:{_PEOPLE})\b{_NUMBER}?(?:['\u2019]s\b)?", re.I
 )
@@ -36,6 +36,11 @@ _PLACEHOLDER = re.compile(
     r"|\b(?i:aircraft|company|person|patient|employee|worker|vehicle|site) [A-Z]\b|\bZZZ"
     r"|^(?i:(?:the |an? )?(?:employee|victim|decedent|worker|coworker|reporter)s?$)"
     r"|^(?i:(?:it|he|she|they|i|we|you|them|him)\b|(?:this|that|these|those)$)"
+)
+_STUMBLE = re.compile(
+    r"\b(?:slip|trip|stumbl|los\w+ (?:\w+ )?(?:balance|footing|grip)"
+    r"|f[ae]ll(?!\w* (?:prot|arrest)))",
+    re.IGNORECASE,
 )
 _NOT = re.compile(r"n['\u2019]t\b")
 
@@ -78,6 +83,14 @@ def impersonal(name: str) -> str:
     bare = re.sub(r"\b(?:his|her|their|my)\b", " ", _PERSON.sub(" ", name), flags=re.I)
     bare = re.sub(r"^\s*(?:(?:was|were|had|to|then|also)\s+)+", "", bare, flags=re.I)
     return " ".join(bare.split()) if re.search(r"\w", bare) else name
+
+
+def stumbler(name: str) -> int:
+    """1 if a person slipped, tripped or fell, -1 if a thing did, and 0 for any other name."""
+    if not (found := _STUMBLE.search(name := impersonal(name))):
+        return 0
+    before = (w for w in content(name[: found.start()]) if not w.endswith("ly"))
+    return 1 if set(before) <= {"left", "right", "foot", "feet", "hand", "hands"} else -1
 
 
 def has_placeholder(name: str) -> bool:

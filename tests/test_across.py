@@ -155,3 +155,15 @@ def test_the_cypher_that_is_shown_runs_as_it_stands(library, cli):
     shown = cli("why", name, "--source", name, "--show-cypher", "--format", "json").stderr
     results = [library.query(query) for query in shown.split(";\n") if query.strip()]
     assert all(results) and results[-1][0]["link"]["effect"] == name
+
+
+def test_an_outage_is_known_by_its_signs_but_only_in_a_service(library):
+    library.import_graphs(
+        [
+            told("a", "a bad deploy to the servers -ENABLES-> the API was unavailable"),
+            told("b", "the database cluster's disk filled up -ENABLES-> users saw 503 errors"),
+            told("c", "ice on the wings -ENABLES-> the glider crashed"),
+        ]
+    )
+    summary = library.summary("What keeps causing outages?")
+    assert {each.document for f in summary.factors for each in f.evidence} == {"a", "b"}

@@ -75,4 +75,6 @@ def test_a_small_model_writes_a_grounded_graph(endpoint):
     llm = Extractor(name="llm", endpoint=endpoint, llm_model="small", concurrency=1)
     [graph] = llm([Document(id="levee", text=text)])
     assert graph.edges and all(node.mentions for node in graph.nodes)
-    assert {(*edge.extractors, edge.evidence[0].of(text)) for edge in graph.edges} == {("llm", text)}
+    assert {(*edge.extractors, edge.evidence[0].of(text)) for edge in graph.edges} == {
+        ("llm", text)
+    }

@@ -92,7 +92,11 @@ def test_every_query_of_the_guide_the_favourites_and_the_docs_finds_something(ne
     graph = flood()
     for node in graph.nodes:
         node.type, node.negated = "Damaging", node.id == "heavy rain"
-    other = story("levee", ("heavy rain", "BLOCKS", "the levee broke", 1), *(("heavy rain", "ENABLES", effect, 1) for effect in ("mud", "delays")))
+    other = story(
+        "levee",
+        ("heavy rain", "BLOCKS", "the levee broke", 1),
+        *(("heavy rain", "ENABLES", effect, 1) for effect in ("mud", "delays")),
+    )
     new_library.import_graphs([graph.model_copy(update={"id": "a levee"}), other, *floods()])
     new_library.match_all()
     new_library.cluster(2)

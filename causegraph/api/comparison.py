@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from causegraph.api.schemas import Schemas
+from causegraph.cypher.connection import Run
 from causegraph.cypher.migrate import lock
 from causegraph.cypher.rows import uid
 from causegraph.cypher.schemas import replace_matches
@@ -99,7 +100,12 @@ class Comparison(Schemas):
             for id, fitting in found.items()
             for each in fitting
         ]
-        self._connection.write(lambda run: (lock(run), replace_matches(run, found, matches)))
+
+        def work(run: Run) -> None:
+            lock(run)
+            replace_matches(run, found, matches)
+
+        self._connection.write(work)
 
     def match(
         self,
@@ -127,7 +133,8 @@ class Comparison(Schemas):
     ) -> dict[str, list[tuple[str, float]]]:
         """Match every document. Returns the ids and scores of each one's schemas."""
         self._prepare()
-        ids, scores = self._all_ids(), {}
+        ids = self._all_ids()
+        scores: dict[str, list[tuple[str, float]]] = {}
         for found in self._matched(ids, top, min_score):
             self._store_matches(found)
             scores |= {id: [(each.id, each.score) for each in found[id]] for id in found}

@@ -71,7 +71,7 @@ class Discovery(Comparison):
         names = clustering.names(map(_words, read_shapes(self._connection, ids)), labels)
         found = []
         for number, name in enumerate(names):
-            rows = sorted(np.flatnonzero(labels == number), key=lambda at: -typicality[at])
+            rows = sorted(np.flatnonzero(labels == number).tolist(), key=lambda at: -typicality[at])
             members = [ids[at] for at in rows]
             cluster = Cluster(
                 id=str(number + 1), name=name, size=len(rows), prototype=members[0], members=members
@@ -183,4 +183,4 @@ class Discovery(Comparison):
                 edges = {(e.source, e.target, e.sign): e for e in graph.edges if e.is_fact}
                 wanted = [(keys[a], keys[b], sign) for a, b, sign in links]
                 examples.append(Occurrence.of(graph, [edges[e] for e in wanted if e in edges]))
-        return Motif(**vars(found) | {"examples": examples})
+        return Motif.model_validate(vars(found) | {"examples": examples})

@@ -36,20 +36,22 @@ class Questions(Connected):
 
         They are the few hundred closest, unless `every`.
         """
-        subjects = [search.subject(each) for each in several(text)]
+        wordings = [wording for each in several(text) for wording in search.wordings(each)]
         self._vectors.check_nodes(self._vectors.library)
         documents = only.documents(self._connection)
         found = [
             match
-            for subject, vector in zip(subjects, self._embed(subjects), strict=True)
-            for match in search.matches(self._connection, subject, vector, only, documents, every)
+            for each, vector in zip(wordings, self._embed([w.text for w in wordings]), strict=True)
+            for match in search.matches(self._connection, each, vector, only, documents, every)
         ]
         best = {match.uid: match for match in sorted(found, key=lambda m: (m.sure, m.score))}
         if not best and not self._connection.read("any_document"):
             log.info(EMPTY)
         elif not best:
             where = "in the library" if only == _ALL else "that passes the filters"
-            log.info(f'Nothing {where} is close to "{" or ".join(subjects)}". Try other words.')
+            log.info(
+                f'Nothing {where} is close to "{" or ".join(several(text))}". Try other words.'
+            )
         return sorted(best.values(), key=lambda match: (-match.score, match.uid))
 
     def why(

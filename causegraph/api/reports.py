@@ -36,7 +36,7 @@ class Reports(Questions, Discovery):
         matches = {id: fitting for batch in self._matched(ids) for id, fitting in batch.items()}
         summaries, stats = list(self._summaries(ids, about, only or Filter())), self.stats()
         motifs = self.motifs(by="name", shapes=SHAPES, top=_ROWS)
-        library = self._map(ids) | {
+        library: Row = self._map(ids) | {
             "documents": len(ids),
             "links": stats["enables"] + stats["blocks"],
             "summaries": summaries,

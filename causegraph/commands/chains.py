@@ -99,13 +99,14 @@ def print_stops(chains: Sequence[Chain], format: str) -> None:
 
 def _factor_table(factors: Sequence[Factor], title: str, question: str) -> Table:
     table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, show_lines=True)
-    for name, ratio in (title, 2), ("documents", 0), ("belief", 0), ("best quotes", 5):
+    for header, ratio in (title, 2), ("documents", 0), ("belief", 0), ("best quotes", 5):
         table.add_column(
-            name, ratio=ratio or None, overflow="fold", justify="left" if ratio else "right"
+            header, ratio=ratio or None, overflow="fold", justify="left" if ratio else "right"
         )
     table.expand = True
     for factor in factors:
-        notes = ["an omission"] * factor.omission
+        notes = [inert("; ".join(factor.wordings))] * (len(factor.wordings) > 1)
+        notes += ["an omission"] * factor.omission
         notes += [f"a root cause in {factor.root}"] * (question == "why" and factor.root > 0)
         notes += ["made less likely" if question == "effects" else "worked against it"] * (
             factor.sign < 0 and not factor.outcome
@@ -152,6 +153,7 @@ def print_summary(summary: Summary, question: str, format: str) -> None:
         row = factor.model_dump() | summary.model_dump(include={"matched", "unanswered", "copies"})
         sources = " | ".join(each.document for each in factor.evidence)
         flat = {"quotes": " | ".join(quotes), "evidence": sources}
+        flat["wordings"] = " | ".join(factor.wordings)
         rows.append(
             row | (flat if format == "csv" else {"quotes": quotes, "events": summary.events})
         )

@@ -17,7 +17,7 @@ from causegraph.library import Library
 @seed_option
 @format_option
 @click.pass_obj
-def cluster(library: Library, format: str, **options: Any) -> None:
+def cluster(library: Library, /, format: str, **options: Any) -> None:
     """Split the library into named clusters of like stories, and store them.
 
     \b
@@ -59,7 +59,7 @@ def cluster(library: Library, format: str, **options: Any) -> None:
 @seed_option
 @format_option
 @click.pass_obj
-def motifs(library: Library, format: str, **options: Any) -> None:
+def motifs(library: Library, /, format: str, **options: Any) -> None:
     """Show the small causal patterns that recur, or search for one of your own.
 
     A term of PATTERN is an event type, some words, or * for any event.
@@ -87,7 +87,7 @@ def motifs(library: Library, format: str, **options: Any) -> None:
 )
 @format_option
 @click.pass_obj
-def induce(library: Library, format: str, **options: Any) -> None:
+def induce(library: Library, /, format: str, **options: Any) -> None:
     """Make and store the consensus schema of a cluster, or of some documents.
 
     \b

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from causegraph.cypher.connection import Connection, Row
 from causegraph.cypher.filters import Filter
@@ -16,8 +17,20 @@ CLOSE = 0.5  # A node that scores less is noise.
 _SAME = 0.65  # The cosine at which a name with other words is counted as the event asked about.
 _CANDIDATES, _ALL_BY_MEANING, _ALL_BY_WORDS = 300, 2000, 100_000
 _MOST_WORDS = 32
-_SOMEBODY = 0.9
+_SURE = 0.9
 _STORY_WEIGHT = 0.2
+_OF_A_THING = re.compile(  # "The falling wall", "the fall of the branch".
+    r"(?:the|an?) (?:\w+(?:ing|en) (?!to |from |off |through |on)\w|\w+ of )", re.IGNORECASE
+)
+_OUTAGE = re.compile(r"(?:(?:service|site|website|system) )?(?:outages?|downtime)")
+_COMPUTING = (
+    r"(?is).*\b(servers?|databases?|api|dns|ssl|tls|kubernetes|pods|deploys?|latency"
+    r"|rollback|website|cpu|on-call|software|load balancer)\b.*"
+)
+_OUTAGE_SIGNS = (
+    "down", "downtime", "unavailable", "unusable", "unreachable", "unresponsive", "unstable",
+    "errors", "timed out", "crashed", "failing", "failed to load", "not responding",
+)  # fmt: skip
 _QUESTION = re.compile(
     r"^\s*(?:(?:why|how)(?:\s+(?:did|does|do|was|were|is|are|has|have|had))?"
     r"|what\s+(?:caused|causes|keeps causing|led to|stopped|ended|prevented|followed))\s+"
@@ -51,6 +64,21 @@ def subject(question: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+class Wording(NamedTuple):
+    """One with a `topic` counts only in the documents that this regular expression matches."""
+
+    text: str
+    topic: str | None = None
+
+
+def wordings(question: str) -> list[Wording]:
+    """An outage is seldom called one, so that word also stands for what postmortems say."""
+    text = subject(question)
+    if not _OUTAGE.fullmatch(" ".join(content(text))):
+        return [Wording(text)]
+    return [Wording(text), *(Wording(sign, _COMPUTING) for sign in _OUTAGE_SIGNS)]
+
+
 def _lucene(text: str) -> str:
     """Quoted runs of word characters are all that reaches Lucene, so no operator can."""
     words = (content(impersonal(text)) or re.findall(r"\w+", text))[:_MOST_WORDS]
@@ -59,14 +87,18 @@ def _lucene(text: str) -> str:
 
 def _is_sure(text: str, row: Row) -> bool:
     """Of "a worker fell": "fell 20 feet" is, but not "the forklift fell" or "fall protection"."""
-    if polarity(text)[0] != polarity(row["name"], row["negated"])[0]:
+    is_denied = polarity(row["name"], row["negated"])[0] < 0
+    if is_denied != (polarity(text)[0] < 0) and not ("fail" in stems(text) and row["by_words"]):
         return False
     asked, words = set(stems(impersonal(text))), content(impersonal(row["name"]))
     at = next((at for at, word in enumerate(words) if stem(word) in asked), None)
     if names_person(text):
-        is_own = names_person(row["name"].casefold().partition(words[at or 0])[0]) if words else False
+        is_own = (
+            names_person(row["name"].casefold().partition(words[at or 0])[0]) if words else False
+        )
         before = [word for word in words[:at] if not re.fullmatch(r"to|then|and|\w+ly", word)]
-        if at is None or (before and not is_own):
+        is_things = before or (_OF_A_THING.match(row["name"]) and not names_person(row["name"]))
+        if at is None or (is_things and not is_own):
             return False
     trigger = set(stems(trigger_of(row)))
     if row["by_words"] and (not trigger or trigger & asked or (at == 0 and is_past(words[0]))):
@@ -76,17 +108,19 @@ def _is_sure(text: str, row: Row) -> bool:
 
 def matches(
     connection: Connection,
-    text: str,
+    wording: Wording,
     vector: Vector,
     only: Filter,
     documents: Sequence[str] | None,
     every: bool = False,
 ) -> list[Match]:
     """The nodes close to a text but not opposite to it: the best few hundred, or `every` one."""
+    text = wording.text
     is_wide = every or documents is not None or only.type
     rows = connection.read(
         "matching_nodes",
         vector=vector,
+        topic=wording.topic,
         words=_lucene(text),
         limit=_ALL_BY_MEANING if every or only.type else _CANDIDATES,
         word_limit=_ALL_BY_WORDS if is_wide else _CANDIDATES,
@@ -94,13 +128,16 @@ def matches(
     )
     excluded, found = [set(words) for words in map(stems, only.exclude) if words], []
     for row in rows:
+        if wording.topic and not row["by_words"]:
+            continue
         score = max(row["cosine"], 0.0)
         if row["by_words"]:
             score = 0.55 + 0.45 * score
         # Names are short; a story on the question's topic makes up for words that one lacks.
         score += _STORY_WEIGHT * max(row["story_cosine"], 0.0) * (1 - score)
-        if (sure := _is_sure(text, row)) and names_person(text):  # Who it was must not count.
-            score = max(score, _SOMEBODY)
+        sure = _is_sure(text, row)
+        if sure and (wording.topic or names_person(text)):  # Who or what it was must not count.
+            score = max(score, _SURE)
         if (
             score >= CLOSE
             and only.takes_type(row["type"])

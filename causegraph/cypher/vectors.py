@@ -78,7 +78,7 @@ class Vectors:
 
     def _rows(self, stale: Sequence[Row], nodes_too: bool) -> list[Row]:
         documents = [uid("document", row["id"]) for row in stale if not row["is_schema"]]
-        items = [
+        items: list[Graph | Schema] = [
             *map(to_graph, self._connection.read("graphs", uids=documents)),
             *read_schemas(self._connection.read, [r["id"] for r in stale if r["is_schema"]]),
         ]

@@ -137,8 +137,8 @@ class Walk:
             across=self._limits.across,
             **{"only_blocks": False, "without_effect": False} | filters,
         ):
-            uid = row.pop("uid")
-            step = _Step(**row | {"link": Link(**row["link"])})
+            uid, link = row.pop("uid"), Link(**row.pop("link"))
+            step = _Step(**row, link=link)
             if self._limits.documents is None or step.link.document in self._limits.documents:
                 self._steps[uid].append(step)
 

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -42,8 +42,12 @@ log = logging.getLogger(__name__)
 
 Source = str | Path | Document
 
-_MARKED_UP = {".md": markdown_text, ".markdown": markdown_text}
-_MARKED_UP |= {".html": html_text, ".htm": html_text}
+_MARKED_UP: dict[str, Callable[[str], tuple[str | None, str]]] = {
+    ".md": markdown_text,
+    ".markdown": markdown_text,
+    ".html": html_text,
+    ".htm": html_text,
+}
 _TABLES = (".csv", ".tsv", ".xlsx", ".json")
 _DOCUMENTS = (".txt", *_MARKED_UP, ".pdf", ".docx", *_TABLES, *JSON_LINES)
 

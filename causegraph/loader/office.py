@@ -71,6 +71,6 @@ def xlsx_sheets(path: Path) -> dict[str, list[list[Any]]]:
         sheets = {}
         for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # type: ignore[union-attr]  # Some writers misstate them.
+                sheet.reset_dimensions()  # Some writers misstate them.
                 sheets[sheet.title] = [list(row) for row in sheet.iter_rows(values_only=True)]
         return sheets

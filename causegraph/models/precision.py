@@ -12,7 +12,10 @@ from causegraph.errors import ModelError
 
 def choose_device(name: str = "auto") -> torch.device:
     """`auto` is CUDA where there is one, else the CPU."""
-    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
+    present: dict[str, Callable[[], bool]] = {
+        "cuda": torch.cuda.is_available,
+        "mps": torch.backends.mps.is_available,
+    }
     if name == "auto":
         return torch.device("cuda" if present["cuda"]() else "cpu")
     if name != "cpu" and not (name in present and present[name]()):
@@ -131,9 +134,9 @@ def to_int8(model: nn.Module, probe: Callable[[], object]) -> None:
     model.eval()
     probe()
     while typical:
-        module, size = typical.popitem()
-        assert isinstance(module, nn.Linear)
-        model.set_submodule(frozen.pop(module), Int8Linear(module, size))
+        layer, size = typical.popitem()
+        assert isinstance(layer, nn.Linear)
+        model.set_submodule(frozen.pop(layer), Int8Linear(layer, size))
     model.train(training)
 
 

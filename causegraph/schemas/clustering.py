@@ -1,5 +1,6 @@
 """k-means over whole stories, with a name for each cluster."""
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -27,10 +28,12 @@ def _kmeans(vectors: Any, k: int, seed: int, starts: int) -> Any:
 
 
 def _best_k(vectors: Any, seed: int) -> int:
-    """By silhouette, on a sample."""
+    """By silhouette, on a sample. That favours two, which says little about a large library."""
     sample = vectors[np.random.default_rng(seed).permutation(vectors.shape[0])[:_SAMPLE]]
-    scores = {1: -1.0}
-    for k in range(2, min(_MOST_TRIED, max(sample.shape[0] // 3, 2), sample.shape[0] - 1) + 1):
+    count, scores = sample.shape[0], {1: -1.0}
+    for k in range(
+        max(2, math.isqrt(count) // 4), min(_MOST_TRIED, max(count // 3, 2), count - 1) + 1
+    ):
         labels = _kmeans(sample, k, seed, 3).labels_
         if len(set(labels)) == k:
             scores[k] = silhouette_score(sample, labels, metric="cosine")
@@ -60,7 +63,10 @@ def names(texts: Iterable[str], labels: Sequence[int] | Labels) -> list[str]:
     for label in range(labels.max() + 1):
         counts = has[labels == label].sum(0).A1
         chosen: dict[str, str] = {}
-        for at in np.argsort(-counts * (counts / totals), kind="stable")[:20]:
+        size = (labels == label).sum()
+        elsewhere = (totals - counts) / max(len(labels) - size, 1)
+        merit = (counts / size - elsewhere) * counts / totals
+        for at in np.argsort(-merit, kind="stable")[:20]:
             if counts[at]:
                 chosen.setdefault(words[at][:4], words[at])  # Not both "flood" and "flooded".
         found.append(", ".join(list(chosen.values())[:_NAME_WORDS]) or "unnamed")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from causegraph.polarity import polarity
 from causegraph.shape import Array, Role, Shape, unit
+from causegraph.words import stumbler
 
 Embed = Callable[[Sequence[str]], Array]
 Wording = tuple[str, bool, bool]  # A name, whether it is negated, and whether it is a participant.
@@ -85,7 +86,9 @@ class Names:
             return Groups({}, [])
         vectors = self._meanings(wordings, embed)
         weights = np.array([self.counts[each] for each in wordings], np.float32)
-        sides = np.array([(2 * p - 1, *polarity(name, no)) for name, no, p in wordings], np.int8)
+        sides = np.array(
+            [(2 * p - 1, stumbler(name), *polarity(name, no)) for name, no, p in wordings], np.int8
+        )
         together = defaultdict(list)
         for at, leader in enumerate(_leaders(vectors, weights, sides, alike).tolist()):
             together[leader].append(at)

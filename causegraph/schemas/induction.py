@@ -12,7 +12,7 @@ from causegraph.schema import Instance, Schema, SchemaLink, Step
 from causegraph.schemas.groups import Embed, Names
 from causegraph.shape import Shape, Signed, unit
 
-_ALIKE = 0.5
+_ALIKE = 0.56
 _EXAMPLES = 5
 _UNLINKED_SHARE = 0.3  # An event this common is a step even if none of its links is.
 

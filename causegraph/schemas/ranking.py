@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from scipy.special import expit
 
 from causegraph.findings import Resemblance
 from causegraph.schemas.alignment import Alignment, Scale
 from causegraph.shape import PART_OF, Shape
 
-STORY_SCALE, SCHEMA_SCALE = Scale(0.15, 0.5), Scale(0.35, 0.7)
+STORY_SCALE, SCHEMA_SCALE = Scale(0.15, 0.5), Scale(0.42, 0.7)
 _ALIGNMENT_SHARE = {"story": 0.15, "structure": 0.8}
 # As `causegraph evaluate matching` fits them.
-_MATCH_WEIGHTS = {"bias": -9.88, "text": 17.47, "structure": 6.95, "alignment": 3.81}
+_MATCH_WEIGHTS = {"bias": -9.45, "text": 17.02, "structure": 6.35, "alignment": 4.64}
 
 
 def cosine(a: Shape, b: Shape, part: str) -> float:
@@ -53,11 +54,16 @@ def match_signals(aligned: Alignment) -> dict[str, float]:
 
 
 def rank_schemas(story: Shape, schemas: Iterable[Shape]) -> list[Resemblance]:
-    """A schema's score is about the chance that it fits."""
+    """The best schema's score is about the chance that it fits.
 
-    def scored(schema: Shape) -> tuple[float, Alignment]:
-        aligned = Alignment(story, schema, SCHEMA_SCALE)
-        odds = sum(_MATCH_WEIGHTS[name] * value for name, value in match_signals(aligned).items())
-        return float(expit(odds)), aligned
-
-    return _best(map(scored, schemas))
+    Kindred schemas share their topic and some steps, so each is marked down by how far it trails.
+    """
+    aligned = [Alignment(story, schema, SCHEMA_SCALE) for schema in schemas]
+    odds = np.array(
+        [
+            sum(_MATCH_WEIGHTS[name] * x for name, x in match_signals(each).items())
+            for each in aligned
+        ]
+    )
+    scores = expit(odds) * np.exp((odds - odds.max(initial=-np.inf)) / 2)
+    return _best(zip(scores.tolist(), aligned, strict=True))

@@ -1,7 +1,6 @@
 """One answer from many documents: the causes, effects or blockers that recur."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,16 +12,13 @@ from causegraph.polarity import polarity
 from causegraph.schemas.copies import Copies
 from causegraph.schemas.groups import Embed, Names
 from causegraph.shape import Role
-from causegraph.words import impersonal
+from causegraph.words import impersonal, stems, stumbler
 
 Question = Literal["why", "effects", "stops"]
 
 _ALIKE = 0.6
-# How a person came to be hurt, as against why. These count only where a text goes no deeper.
-_MECHANICS = re.compile(
-    r"(?:\w+ly )?(?:slip|trip|stumbl|los\w+ (?:\w+ )?(?:balance|footing|grip)|f[ae]ll)",
-    re.IGNORECASE,
-)
+_LEAST_SHARED = 0.4
+_WORDINGS = 4
 
 
 @dataclass(frozen=True)
@@ -95,7 +91,8 @@ def _findings(graph: Graph, trails: Mapping[str, _Trail], question: Question) ->
     passed = {key for trail in trails.values() for key in trail.keys[:-1]}
     for key, trail in trails.items():
         role, link = _role(graph, nodes[key]), trail.last
-        if not link or (question == "why" and key in passed and _MECHANICS.match(role.name)):
+        # A slip is how, not why. It counts only where the text goes no deeper.
+        if not link or (question == "why" and key in passed and stumbler(role.name) > 0):
             continue
         evidence = Evidence(
             document=graph.id,
@@ -108,6 +105,21 @@ def _findings(graph: Graph, trails: Mapping[str, _Trail], question: Question) ->
         )
         outcome = link.outcome if question == "stops" else None
         yield _Finding(role, trail.sign, outcome, key not in passed, evidence)
+
+
+def _heading(typical: Role, names: list[str]) -> str:
+    """Names that share little but their verb are not all "the rope broke", but "… broke"."""
+    before, verb, after = typical.name.partition(typical.trigger or typical.name)
+    rest = set(stems(f"{before} {after}")) - {"not", "no"}
+    sharing = sum(bool(rest & set(stems(name))) for name in names)
+    if (
+        not (rest and verb)
+        or typical.negated
+        or len(names) < 4
+        or sharing >= _LEAST_SHARED * len(names)
+    ):
+        return typical.name
+    return f"{'… ' * bool(stems(before))}{verb}{' …' * bool(stems(after))}"
 
 
 def _factors(findings: list[_Finding], embed: Embed) -> list[Factor]:
@@ -124,16 +136,18 @@ def _factors(findings: list[_Finding], embed: Embed) -> list[Factor]:
         own = list(by_document.values())
         order = {wording[0]: at for at, wording in enumerate(groups.members[group])}
         typical = min(own, key=lambda each: order[each.role.name.casefold()]).role
+        wordings = Counter(each.role.name.casefold() for each in own)
         own.sort(key=lambda each: each.role.name.casefold() != typical.name.casefold())
         factors.append(
             Factor(
-                name=typical.name,
+                name=_heading(typical, [each.role.name for each in own]),
                 documents=len(own),
                 belief=round(1 - math.prod(1 - each.evidence.confidence for each in own), 3),
                 sign=sign,
                 root=sum(each.is_root for each in own),
                 omission=polarity(typical.name, typical.negated)[0] < 0,
                 outcome=outcome,
+                wordings=[name for name, _ in wordings.most_common(_WORDINGS)],
                 evidence=[each.evidence for each in own],
             )
         )
@@ -167,11 +181,12 @@ def summarise(
 
 
 def commonest_causes(graphs: Iterable[Graph], embed: Embed, top: int) -> Summary:
-    """The root causes and omissions behind whatever each story ends in."""
+    """The root causes and omissions behind whatever each story's main chain ends in."""
 
     def stories() -> Iterator[tuple[Graph, set[str]]]:
         for graph in graphs:
             facts = [edge for edge in graph.edges if edge.is_fact and edge.sign > 0]
+            facts = [edge for edge in facts if edge.salient] or facts
             yield graph, {edge.target for edge in facts} - {edge.source for edge in facts}
 
     summary = summarise(stories(), Reach("why", depth=8, roots_only=True), embed, top)

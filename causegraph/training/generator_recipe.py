@@ -62,7 +62,8 @@ def train(
     config.conditions = sorted({*config.conditions, *shown})
     config.styles = sorted({*config.styles, *map(style_of, taught)})
     rate = _FRESH_RATE if isinstance(start, Config) else _FINE_TUNING_RATE
-    schedule = Schedule(epochs, *[rate if config.rank else _FULL_RATE] * 2, seed=seed)
+    rate = rate if config.rank else _FULL_RATE
+    schedule = Schedule(epochs, rate, rate, seed)
     train_generator(network, taught, conditions, types, schedule, output / "checkpoint.pt")
     folder.save(network, output)
     del network

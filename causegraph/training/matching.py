@@ -47,7 +47,7 @@ def retelling_library(text: str) -> list[Graph]:
         if not parted:
             raise InputError(f'Story {number} is told once. Put "=" and a retelling under it.')
         story = _told(str(number), first)
-        changes = {
+        changes: dict[str, list[Row]] = {
             "reversed": [{"source": e.target, "target": e.source} for e in story.edges],
             "flipped": [{"relation": relation_of(-e.sign)} for e in story.edges],
         }

@@ -48,20 +48,28 @@ function draw(pane, story, shown) {
     color: node.kind === "participant" ? { background: "#fbf6b5", border: "#555" } : { background: "#e1f1fb", border: "#0072b2" },
     shapeProperties: { borderDashes: node.negated ? [4, 3] : false },
   }));
+  const levels = new Map(nodes.map((node) => [node.id, node.level]));
   const edges = shown.map((at) => {
     const { from, to, relation, real } = story.links[at];
     const blocks = relation === "BLOCKS";
     const color = blocks ? "#d55e00" : "#0072b2";
     const arrows = { to: { enabled: true, type: blocks ? "bar" : "arrow", scaleFactor: 0.7 } };
-    return { id: at, from, to, arrows, dashes: !real, width: blocks ? 4 : 1.5, color: { color, highlight: "#000", hover: "#000" } };
+    // A link that skips a level bends, to pass the nodes between.
+    const smooth = { type: "curvedCW", roundness: Math.abs(levels.get(from) - levels.get(to)) > 1 ? 0.65 : 0.12 };
+    return { id: at, from, to, arrows, smooth, dashes: !real, width: blocks ? 4 : 1.5, color: { color, highlight: "#000", hover: "#000" } };
   });
+  // Whichever way round lets the names be larger.
+  const rows = new Map();
+  for (const { level } of nodes) rows.set(level, (rows.get(level) ?? 0) + 1);
+  const [depth, breadth, shape] = [rows.size, Math.max(...rows.values()), pane.clientWidth / pane.clientHeight];
+  const downwards = Math.max(breadth * 165, depth * 90 * shape) < Math.max(depth * 200, breadth * 75 * shape);
+  const [direction, levelSeparation, nodeSpacing] = downwards ? ["UD", 90, 165] : ["LR", 200, 75];
   network?.destroy();
   network = new vis.Network(pane, { nodes, edges }, {
-    layout: { hierarchical: { direction: "LR", levelSeparation: 200, nodeSpacing: 75, treeSpacing: 75 } },
+    layout: { hierarchical: { direction, levelSeparation, nodeSpacing, treeSpacing: nodeSpacing } },
     physics: false,
     interaction: { hover: true, selectConnectedEdges: false },
     nodes: { widthConstraint: { maximum: 135 }, margin: 7, font: { size: 14 } },
-    edges: { smooth: { type: "curvedCW", roundness: 0.12 } },
   });
 }
 

@@ -32,7 +32,8 @@ function factors({ heading, summary, lack }) {
       summary.copies > 0 && ` ${summary.copies} more are copies, and count once.`,
       events.length > 0 && ` Taken as the question: ${events.join(", ")}.`),
     ranking(summary.factors.map((factor) => [
-      `${factor.outcome ? `${factor.outcome}: ` : factor.sign < 0 ? "worked against it: " : ""}${factor.name}`,
+      [`${factor.outcome ? `${factor.outcome}: ` : factor.sign < 0 ? "worked against it: " : ""}${factor.name}`,
+        factor.wordings.length > 1 && element("div", { class: "note" }, factor.wordings.join("; "))],
       factor.documents,
       factor.omission ? ", an omission" : "",
       factor.evidence.map((each) => quoted(each.quotes, `${each.chain.join(" → ")} · `, documentLink(each.document, each.link), onPages(each.pages))),

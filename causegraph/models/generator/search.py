@@ -90,7 +90,7 @@ def write(network: Network, jobs: Sequence[Job]) -> None:
     waiting = list(by_size(jobs, lambda job: len(job.prompt), budget))
     while waiting:
         batch = waiting.pop()
-        states = [job.chance and job.chance.getstate() for job in batch]
+        states = [job.chance.getstate() if job.chance else None for job in batch]
         try:
             _write_batch(network, batch)
             continue
