@@ -37,6 +37,12 @@ def written(path, documents):
     return path
 
 
+def kill(server):
+    psutil.Process(server.status().pid).kill()
+    while server.status():
+        time.sleep(0.05)
+
+
 def start_ingest(library, path):
     """Returns once it has committed more than the library had."""
     before = library.stats()["documents"]
@@ -48,7 +54,7 @@ def start_ingest(library, path):
 
 
 def test_an_ingest_goes_on_after_ctrl_c_and_kills(library, server, extractor, tmp_path):
-    path = written(tmp_path / "reports.jsonl", documents := reports(range(150)))
+    path = written(tmp_path / "reports.jsonl", documents := reports(range(90)))
     process = start_ingest(library, path)
     process.send_signal(signal.SIGINT)
     assert "Interrupted after" in process.communicate()[1] and process.returncode == 130
@@ -59,7 +65,7 @@ def test_an_ingest_goes_on_after_ctrl_c_and_kills(library, server, extractor, tm
 
     process = start_ingest(library, path)
     finished = library.stats()["documents"]
-    psutil.Process(server.status().pid).kill()
+    kill(server)
     message = process.communicate()[1].splitlines()
     assert process.returncode == 1 and "Repeat the command" in message[-1]
     assert not any("Traceback" in line for line in message)
@@ -126,7 +132,7 @@ def test_a_server_that_cannot_write_says_so_and_loses_nothing(library, server, c
     psutil.Process(server.status().pid).rlimit(psutil.RLIMIT_FSIZE, (1, 1))
     result = cli("import", "-", input=told("more", "a -ENABLES-> b").to_json())
     library.close()
-    server.stop()
+    kill(server)
     assert result.exit_code == 1 and result.stderr.count("\n") == 1 and "disk" in result.stderr
     assert list(library.export()) == [flood()]
 

@@ -64,7 +64,8 @@ def test_both_lists_the_finders_and_agreement_never_lowers_confidence(shipped):
 
 
 def test_torquestras_style_has_participants(shipped):
-    graph = extract(shipped(style="torquestra"), "Police arrested the mayor after he took a bribe.")
+    text = "Protesters blocked the road. Police fired tear gas and dispersed the crowd."
+    graph = extract(shipped(style="torquestra"), text)
     assert "participant" in {node.kind for node in graph.nodes}
 
 

@@ -109,7 +109,7 @@ def train(
 @click.option(
     "--epochs",
     type=click.IntRange(1),
-    default=10,
+    default=8,
     show_default=True,
     help="Passes over the graphs.",
 )

@@ -12,7 +12,7 @@ from causegraph.shape import PART_OF, Shape
 STORY_SCALE, SCHEMA_SCALE = Scale(0.15, 0.5), Scale(0.42, 0.7)
 _ALIGNMENT_SHARE = {"story": 0.15, "structure": 0.8}
 # As `causegraph evaluate matching` fits them.
-_MATCH_WEIGHTS = {"bias": -9.45, "text": 17.02, "structure": 6.35, "alignment": 4.64}
+_MATCH_WEIGHTS = {"bias": -9.67, "text": 16.64, "structure": 6.76, "alignment": 4.56}
 
 
 def cosine(a: Shape, b: Shape, part: str) -> float:

@@ -29,7 +29,7 @@ _BATCH = 128
 _RATE = 2e-3
 _MASKED_SHARE = 0.3
 _SAME_TEMPERATURE, _MASKED_TEMPERATURE = 0.05, 0.1
-_SAME_WEIGHT = 1.0
+_SAME_WEIGHT = 0.2
 
 
 def reverse(shape: Shape) -> Shape:
@@ -51,7 +51,7 @@ def _shown(rank: Tensor) -> Tensor:
     return torch.ones(len(rank)).index_fill_(0, masked, 0)
 
 
-def train_gat(graphs: Sequence[Graph], output: Path, epochs: int = 10, seed: int = 0) -> None:
+def train_gat(graphs: Sequence[Graph], output: Path, epochs: int = 8, seed: int = 0) -> None:
     """Write a new encoder to the folder `output`, where an interrupted run resumes."""
     embedder = GraphEmbedder()
     shapes = embedder.with_nodes(graphs)
