@@ -2,6 +2,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from stories import flood, node_count, story
 
 from causegraph import Document, Extractor, Graph, Library, Node
@@ -167,3 +169,16 @@ def test_an_interrupted_migration_is_finished(library):
     with Library() as reopened:
         reopened.import_graphs(flood())
         assert reopened.why("the town flooded")
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.text(" .\r\n\t\x1bé\N{VOLCANO}\u0301a", max_size=8), min_size=3, max_size=3))
+def test_every_stored_quote_is_exactly_its_span_of_the_stored_text(library, extractor, noise):
+    text = "{} {kiln} {} {tank} {}".format(*noise, kiln=KILN, tank=TANK)
+    library.ingest(Document(id="d", text=text), extractor=extractor)
+    rows = library.query(
+        """MATCH (d:Document)-[:HAS_GRAPH]->()-[:HAS_NODE]->()-[r:ENABLES|BLOCKS]->()
+           RETURN d.text AS text, r.evidence AS quotes, [at IN range(0, size(r.evidence) - 1) |
+             substring(left(d.text, r.evidence_ends[at]), r.evidence_starts[at])] AS spans"""
+    )
+    assert rows and all(row["text"] == text and [] != row["quotes"] == row["spans"] for row in rows)
