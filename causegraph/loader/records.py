@@ -125,13 +125,16 @@ def parse_graph(line: str, origin: str, _fallback_id: str | None) -> Graph | Sch
 
 def parse_corpus(text: str, origin: str) -> Sequence[Graph | Schema]:
     """The graphs of a .json file in Torquestra's layout, or the schemas of one in RESIN-11's."""
+    corpus = _json(text, "if it is a graph file, give it the extension .jsonl")
     try:
-        corpus = json.loads(text)
         if isinstance(corpus, dict):
             return list(resin_schemas(corpus))
         return [graph.model_copy(update={"origin": origin}) for graph in torquestra_graphs(corpus)]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{fault['input']!r:.60}: {fault['msg']}; correct that value") from error
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(
-            "not in Torquestra's layout or RESIN-11's; "
+            f"not in Torquestra's layout or RESIN-11's ({error!r}); "
             "if it is a graph file, give it the extension .jsonl"
         ) from error

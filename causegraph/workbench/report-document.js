@@ -55,7 +55,7 @@ function draw(pane, story, shown) {
     const color = blocks ? "#d55e00" : "#0072b2";
     const arrows = { to: { enabled: true, type: blocks ? "bar" : "arrow", scaleFactor: 0.7 } };
     // A link that skips a level bends, to pass the nodes between.
-    const smooth = { type: "curvedCW", roundness: Math.abs(levels.get(from) - levels.get(to)) > 1 ? 0.65 : 0.12 };
+    const smooth = { enabled: true, type: "curvedCW", roundness: Math.abs(levels.get(from) - levels.get(to)) > 1 ? 0.65 : 0.12 };
     return { id: at, from, to, arrows, smooth, dashes: !real, width: blocks ? 4 : 1.5, color: { color, highlight: "#000", hover: "#000" } };
   });
   // Whichever way round lets the names be larger.
@@ -68,6 +68,7 @@ function draw(pane, story, shown) {
   network = new vis.Network(pane, { nodes, edges }, {
     layout: { hierarchical: { direction, levelSeparation, nodeSpacing, treeSpacing: nodeSpacing } },
     physics: false,
+    edges: { smooth: { enabled: true, type: "curvedCW" } },
     interaction: { hover: true, selectConnectedEdges: false },
     nodes: { widthConstraint: { maximum: 135 }, margin: 7, font: { size: 14 } },
   });
