@@ -46,7 +46,9 @@ def kill(server):
 def start_ingest(library, path):
     """Returns once it has committed more than the library had."""
     before = library.stats()["documents"]
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     process = subprocess.Popen([*CAUSEGRAPH, "ingest", path], stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, usual)
     while library.stats()["documents"] == before:
         assert process.poll() is None, process.communicate()[1]
         time.sleep(0.02)

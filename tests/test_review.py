@@ -71,11 +71,13 @@ def test_corrections_outlive_new_settings_and_an_edited_text(library, extractor)
     library.ingest(Document(id="d", text=TEXT), extractor=extractor)
     for link in Link.all_of(library.show("d")):
         library.correct("d", "accept" if link.cause == "Rain" else "reject", link.id)
-    expected = [("Rain", "ENABLES", "a flood", 1)]
+    assert links(library) == (expected := [("Rain", "ENABLES", "a flood", 1)])
     assert library.ingest(Document(id="d", text=TEXT), extractor=extractor).unchanged == 1
     for each in Extractor(threshold=1), extractor:
         library.ingest(Document(id="d", text=f"Monday \N{VOLCANO}. {TEXT}"), extractor=each)
-        assert links(library) == expected
+        after = links(library)  # The new text may give other names, and further links.
+        assert [link[1:] for link in after if link[3] == 1] == [expected[0][1:]]
+        assert not any("thermostat" in cause and "kiln" in effect for cause, _, effect, _ in after)
         assert library.why("a flood")[0].quotes == [TEXT.split(". ")[1]]
     library.ingest(Document(id="d", text="Nothing happened."), extractor=extractor)
     assert not links(library) and not any(row["placed"] for row in library.corrections())

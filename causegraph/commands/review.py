@@ -104,12 +104,13 @@ def review(
             _correct(library, graph.id, *each)
     elif id and not (undo or list_ or export):
         _converse(library, id)
-    if export:
-        print_graph_file(library.corrected_graphs(id))
-    elif list_:
+    if export or list_:
         if not (rows := library.corrections(id)):
             notice("There is no correction yet. `causegraph review ID` makes some.")
-        print_rows(rows, format)
+        if export:
+            print_graph_file(library.corrected_graphs(id))
+        else:
+            print_rows(rows, format)
 
 
 COMMANDS = [review]

@@ -27,7 +27,7 @@ class Config(BaseModel):
     rank: int = 16
     conditions: list[Condition] = []
     styles: list[Style] = []
-    persistence: float = 1.0
+    persistence: float = 1.5
     calibration: dict[str, float] = {"cause": 0.3, "effect": 0.3}
     threshold: float = 0.2
     fusion: dict[str, float] = {
