@@ -13,17 +13,21 @@ _PER_DOCUMENT = 100
 _SECONDS = 2.0
 
 
+def size(documents: Iterable[Document]) -> int:
+    return sum(len(document.text) + _PER_DOCUMENT for document in documents)
+
+
 def in_batches(
     documents: Iterable[D], characters: Callable[[], int] = lambda: BATCH_CHARACTERS
 ) -> Iterator[list[D]]:
     """A batch ends when it is full, or when a slow source has kept it waiting."""
     batch: list[D] = []
-    size, opened = 0, time.monotonic()
+    filled, opened = 0, time.monotonic()
     for document in documents:
         batch.append(document)
-        size += len(document.text) + _PER_DOCUMENT
-        if size >= characters() or time.monotonic() - opened > _SECONDS:
+        filled += size([document])
+        if filled >= characters() or time.monotonic() - opened > _SECONDS:
             yield batch
-            batch, size, opened = [], 0, time.monotonic()
+            batch, filled, opened = [], 0, time.monotonic()
     if batch:
         yield batch

@@ -11,7 +11,7 @@ from causegraph.cypher.filters import Filter
 from causegraph.cypher.pasting import behind
 from causegraph.library import Library
 from causegraph.loader.tables import Columns
-from causegraph.models.extractor import DEVICES, EXTRACTORS
+from causegraph.models.extractor import DEVICES, EXTRACTORS, PRECISIONS
 from causegraph.models.generator.config import CONDITIONS, STYLES
 from causegraph.shape import METHODS
 
@@ -158,6 +158,12 @@ extractor_options = together(
     ),
     click.option("--acyclic", is_flag=True, help="Break each cycle at its weakest link."),
     device_option,
+    click.option(
+        "--precision",
+        type=click.Choice(PRECISIONS),
+        default="auto",
+        help="Of iLIF's encoder. auto is the fastest that the device has.",
+    ),
     click.option(
         "--condition",
         type=click.Choice(CONDITIONS),

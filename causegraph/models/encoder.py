@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel
 
 from causegraph.models.adapter import Adapter, merge_adapters
 from causegraph.models.batch import Batch
@@ -31,6 +30,8 @@ class Encoder(nn.Module):
     """A BERT-like model with adapters on its top `layers`. `rank` 0 tunes it in full."""
 
     def __init__(self, name: str, rank: int, layers: int) -> None:
+        from transformers import AutoModel
+
         super().__init__()
         self.model = load_pretrained(
             AutoModel.from_pretrained,
@@ -57,9 +58,9 @@ class Encoder(nn.Module):
     def merge(self) -> None:
         merge_adapters(self.model)
 
-    def narrow(self, device: torch.device) -> None:
+    def narrow(self, device: torch.device, precision: str = "auto") -> None:
         probe = self.tokenizer(PROBE, return_tensors="pt").input_ids
-        narrow(self.model, device, lambda: self.model(probe))
+        narrow(self.model, device, lambda: self.model(probe), precision)
 
     def forward(self, batch: Batch) -> Encoding:
         out = self.model(
@@ -68,17 +69,17 @@ class Encoder(nn.Module):
             output_hidden_states=True,
             output_attentions=True,
         )
-        return Encoding(out.hidden_states, out.attentions, _pooling(batch))
+        return Encoding(out.hidden_states, out.attentions, pooling(batch))
 
     def resume(self, batch: Batch, hidden: Tensor, layers: int) -> Encoding:
         """Run only the top `layers`, from the `hidden` states of an earlier pass."""
         padding = (1 - batch.token_mask[:, None, None].to(hidden.dtype)) * -1e4
         for layer in self.model.encoder.layer[-layers:]:
             hidden = layer(hidden, padding)
-        return Encoding((hidden,), (), _pooling(batch))
+        return Encoding((hidden,), (), pooling(batch))
 
 
-def _pooling(batch: Batch) -> Tensor:
+def pooling(batch: Batch) -> Tensor:
     place = torch.arange(batch.ids.shape[1], device=batch.ids.device) - batch.first[..., None]
     inside = (place >= 0) & (place < batch.length[..., None])
     return inside / batch.length[..., None].clamp(min=1)

@@ -1,12 +1,14 @@
 """Documents in, causal graphs out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from causegraph.batching import BATCH_CHARACTERS, in_batches
+from causegraph.batching import BATCH_CHARACTERS, in_batches, size
 from causegraph.errors import InputError, OnError, reraise
 from causegraph.graph import Document, Graph
 from causegraph.models import folder
@@ -15,13 +17,14 @@ from causegraph.models.generator.prompt import answered_questions, questions_key
 
 if TYPE_CHECKING:
     from causegraph.models.draft import Draft
-    from causegraph.models.generator.network import Network as Generator
+    from causegraph.models.generator.network import Network as Writer
     from causegraph.models.llm import Endpoint
     from causegraph.models.network import Network
-    from causegraph.models.reading import Reading
+    from causegraph.models.reading import Reader, Reading
 
 EXTRACTORS = ("auto", "ilif", "generator", "both", "llm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
+PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 
 _REVISION = 2  # Raise this when the same weights and settings would give another graph.
 _GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
@@ -32,7 +35,7 @@ class Extractor:
 
     `model` is a folder that `causegraph train` wrote, or one for iLIF and one for the generator;
     the defaults are shipped. Links below `threshold` are left out; the default is the model's own.
-    `acyclic` makes each graph a DAG.
+    `acyclic` makes each graph a DAG. `precision` is that of iLIF's encoder; `auto` is the fastest.
 
     The generator reads text under a `condition` and writes in a `style`; with `sample`, it draws
     its tokens at random from `seed`. `llm` asks `llm_model` at `endpoint`.
@@ -53,11 +56,14 @@ class Extractor:
         endpoint: str | None = None,
         llm_model: str | None = None,
         concurrency: int = 4,
+        precision: str = "auto",
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold is {threshold}; give a confidence from 0 to 1.")
         if name not in EXTRACTORS:
             raise InputError(f"There is no extractor {name}. Choose from {', '.join(EXTRACTORS)}.")
+        if precision not in PRECISIONS:
+            raise InputError(f"There is no precision {precision}. Give {' or '.join(PRECISIONS)}.")
         given = folder.by_kind([model] if isinstance(model, str | Path) else model or [])
         if name == "auto":
             name = "both" if len(given) == 2 else "generator" if "generator" in given else "ilif"
@@ -72,6 +78,9 @@ class Extractor:
             "threshold": threshold,
             "acyclic": acyclic,
         }
+        self.precision = precision
+        if precision != "auto":
+            self.provenance["precision"] = precision
         if name in ("generator", "both"):
             self._check_taught()
             weights = folder.checksum(self.generator_folder)
@@ -101,10 +110,16 @@ class Extractor:
     @cached_property
     def network(self) -> "Network":
         """iLIF's network. It also types the events that the other extractors find."""
-        return folder.load(self.folder).for_inference(self.device)
+        from causegraph.models.compiled import load_int8
+        from causegraph.models.precision import choose_device, reading_precision
+
+        precision = reading_precision(choose_device(self.device), self.precision)
+        if precision == "int8":
+            return load_int8(self.folder)
+        return folder.load(self.folder).for_inference(self.device, precision)
 
     @cached_property
-    def generator(self) -> "Generator":
+    def generator(self) -> "Writer":
         return folder.load_generator(self.generator_folder).for_inference(self.device)
 
     @cached_property
@@ -120,11 +135,41 @@ class Extractor:
 
     def __call__(self, documents: Sequence[Document], on_error: OnError = reraise) -> list[Graph]:
         """The graphs of one batch. A document that can have none goes to `on_error`."""
-        from causegraph.models.decode import with_types
-        from causegraph.models.reading import read
+        [graphs] = self.stream([documents], on_error)
+        return graphs
 
-        documents = [each for each in documents if self._has_questions(each, on_error)]
-        readings = read(self.network, [each.text for each in documents])
+    def stream(
+        self, batches: Iterable[Sequence[Document]], on_error: OnError = reraise
+    ) -> Generator[list[Graph], None, None]:
+        """The graphs of each batch. The encoder reads one while the next is fetched.
+
+        A small batch is the sign of a slow source, so it does not wait for the next.
+        """
+        started: deque[tuple[list[Document], Callable[[], list[Reading]]]] = deque()
+
+        def finished(keep: int) -> Iterator[list[Graph]]:
+            while len(started) > keep:
+                documents, readings = started.popleft()
+                yield self._graphs(documents, readings(), on_error)
+
+        with ExitStack() as held:
+            reader = cache(lambda: held.enter_context(self._reader()))
+            for batch in batches:
+                documents = [each for each in batch if self._has_questions(each, on_error)]
+                started.append((documents, reader().start([each.text for each in documents])))
+                yield from finished(keep=size(batch) >= self.batch_characters() / 2)
+            yield from finished(keep=0)
+
+    def _reader(self) -> "Reader":
+        from causegraph.models.reading import Reader
+
+        return Reader(self.network)
+
+    def _graphs(
+        self, documents: Sequence[Document], readings: Sequence["Reading"], on_error: OnError
+    ) -> list[Graph]:
+        from causegraph.models.decode import with_types
+
         drafts, threshold = self._drafts(documents, readings)
         graphs = []
         for document, reading, draft in zip(documents, readings, drafts, strict=True):
@@ -146,8 +191,8 @@ class Extractor:
         self, documents: Iterable[Document], on_error: OnError = reraise
     ) -> Iterator[Graph]:
         """Stream the graphs of any number of documents."""
-        for batch in in_batches(documents, self.batch_characters):
-            yield from self(batch, on_error)
+        for graphs in self.stream(in_batches(documents, self.batch_characters), on_error):
+            yield from graphs
 
     def _has_questions(self, document: Document, on_error: OnError) -> bool:
         key = questions_key(self.settings.condition)

@@ -15,7 +15,7 @@ from causegraph.models.generator.config import Config as GeneratorConfig
 if TYPE_CHECKING:
     from torch import nn
 
-    from causegraph.models.gat import GraphEncoder
+    from causegraph.models.gat_inference import TrainedEncoder
     from causegraph.models.generator.network import Network as Generator
     from causegraph.models.network import Network
 
@@ -47,7 +47,7 @@ def _intact(folder: Path) -> Iterator[None]:
 
     try:
         yield
-    except (AttributeError, ValueError, RuntimeError, SafetensorError) as error:
+    except (AttributeError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
         raise ModelError(f"The model in {folder} is damaged; train it again. ({error})") from error
 
 
@@ -90,22 +90,24 @@ def save_config(config: BaseModel, folder: Path) -> None:
     (folder / _CONFIG).write_text(config.model_dump_json(indent=1) + "\n", "utf-8")
 
 
-def with_weights(network: M, folder: Path) -> M:
+def with_weights(network: M, folder: Path, skip: tuple[str, ...] = ()) -> M:
     from safetensors.torch import load_file
 
     with _intact(folder):
-        trained = load_file(_file(folder, _WEIGHTS))
+        held = load_file(_file(folder, _WEIGHTS))
+        trained = {name: weight for name, weight in held.items() if not name.startswith(skip)}
         if set(trained) != {name for name, w in network.named_parameters() if w.requires_grad}:
             raise ValueError("its weights are not those that its config describes")
         network.load_state_dict(trained, strict=False)
     return network
 
 
-def load(folder: Path) -> "Network":
+def load(folder: Path, compiled: "nn.Module | None" = None) -> "Network":
     from causegraph.models.network import Config, Network
 
     with _intact(folder):
-        return with_weights(Network(Config.model_validate_json(read_config(folder))), folder)
+        network = Network(Config.model_validate_json(read_config(folder)), compiled)
+        return with_weights(network, folder, ("encoder.",) if compiled else ())
 
 
 def load_generator(folder: Path) -> "Generator":
@@ -114,8 +116,10 @@ def load_generator(folder: Path) -> "Generator":
     return with_weights(Network(generator_config(folder)), folder)
 
 
-def load_gat(folder: Path) -> "GraphEncoder":
-    from causegraph.models.gat import Config, GraphEncoder
+def load_gat(folder: Path) -> "TrainedEncoder":
+    from safetensors.numpy import load_file
+
+    from causegraph.models.gat_inference import TrainedEncoder
 
     with _intact(folder):
-        return with_weights(GraphEncoder(Config.model_validate_json(read_config(folder))), folder)
+        return TrainedEncoder(load_file(_file(folder, _WEIGHTS)))

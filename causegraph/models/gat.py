@@ -8,10 +8,9 @@ import torch
 from pydantic import BaseModel, ConfigDict
 from torch import Tensor, nn
 
+from causegraph.models.gat_inference import KINDS, directed_edges
 from causegraph.models.geometric import GATv2Conv, global_mean_pool
 from causegraph.shape import Shape
-
-_KINDS = 4  # Of edge: ENABLES or BLOCKS, each as seen from its cause and from its effect.
 
 
 class Config(BaseModel):
@@ -25,16 +24,15 @@ class Config(BaseModel):
 
 
 class GraphBatch:
-    """Several shapes as one graph. Each link is also an edge backwards, of a kind of its own."""
+    """Several shapes as one graph."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         sizes = [len(shape.nodes) for shape in shapes]
         starts = np.cumsum([0, *sizes])
         edges = [
-            edge
+            (at + a, at + b, kind)
             for shape, at in zip(shapes, starts.tolist(), strict=False)
-            for a, b, sign in shape.links
-            for edge in ((at + a, at + b, sign < 0), (at + b, at + a, 2 + (sign < 0)))
+            for a, b, kind in directed_edges(shape)
         ]
         self.x = torch.from_numpy(np.concatenate([shape.vectors for shape in shapes]))
         self.source, self.target, self.kind = torch.tensor(edges, dtype=torch.long).view(-1, 3).T
@@ -47,14 +45,14 @@ class _Layer(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
         width = config.width
-        self.views = nn.Linear(width, _KINDS * width)
+        self.views = nn.Linear(width, KINDS * width)
         self.attend = GATv2Conv(
             (width, width), width // config.heads, config.heads, add_self_loops=False, residual=True
         )
 
     def forward(self, h: Tensor, batch: GraphBatch) -> Tensor:
         senders = self.views(h).view(-1, h.shape[1])
-        edges = torch.stack([batch.source * _KINDS + batch.kind, batch.target])
+        edges = torch.stack([batch.source * KINDS + batch.kind, batch.target])
         return nn.functional.elu(self.attend((senders, h), edges))
 
 

@@ -4,18 +4,15 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from causegraph.graph import Graph
 from causegraph.models import folder
 from causegraph.models.embedder import Embedder
+from causegraph.models.gat_inference import TrainedEncoder
 from causegraph.schema import Schema
 from causegraph.shape import Array, Shape, unit
-
-if TYPE_CHECKING:
-    from causegraph.models.gat import GraphEncoder
 
 BLEND = {"text": 1.0, "structure": 0.35, "triggers": 0.7}
 
@@ -48,8 +45,8 @@ class GraphEmbedder:
         return f"{self.sentences.name} + gat {folder.checksum(self.folder)} r{_REVISION}"
 
     @cached_property
-    def encoder(self) -> "GraphEncoder":
-        return folder.load_gat(self.folder).eval().requires_grad_(False)
+    def encoder(self) -> TrainedEncoder:
+        return folder.load_gat(self.folder)
 
     def with_nodes(self, items: Sequence[Graph | Schema]) -> list[Shape]:
         """Shapes with their nodes' vectors alone. A step's is the mean of its names'."""
@@ -62,8 +59,6 @@ class GraphEmbedder:
 
     def parts(self, items: Sequence[Graph | Schema]) -> list[Shape]:
         """Shapes whose `whole` has each part of the blend that they have the makings of."""
-        from causegraph.models.gat import GraphBatch
-
         shapes, triggers = self.with_nodes(items), [_triggers(item) for item in items]
         texts = self.sentences.array([item.told()[:_OPENING] for item in items])
         words = iter(self.sentences.array([word for each in triggers for word in each]))
@@ -72,15 +67,10 @@ class GraphEmbedder:
             shape.whole["text"] = unit(np.array(given, np.float32)) if given else text
             if own:
                 mean: Array = np.mean([next(words) for _ in own], 0)
-                shape.whole["triggers"] = unit(mean - self._usual_trigger)
-        if filled := [shape for shape in shapes if shape.nodes]:
-            for shape, vector in zip(filled, self.encoder(GraphBatch(filled)), strict=True):
-                shape.whole["structure"] = vector.numpy()
+                shape.whole["triggers"] = unit(mean - self.encoder.trigger_centre)
+            if shape.nodes:
+                shape.whole["structure"] = self.encoder(shape)
         return shapes
-
-    @property
-    def _usual_trigger(self) -> Array:
-        return self.encoder.trigger_centre.numpy()
 
     def __call__(self, items: Sequence[Graph | Schema]) -> list[Shape]:
         shapes = self.parts(items) if items else []

@@ -1,7 +1,7 @@
 """The extractor's network: every head, on one encoder pass."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import torch
 from pydantic import BaseModel
@@ -75,10 +75,11 @@ class PhraseHead(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, compiled: Any = None) -> None:
+        """A `compiled` encoder takes the place of the one that `config` describes."""
         super().__init__()
-        self.config = config
-        self.encoder = Encoder(config.base, config.rank, config.adapted_layers)
+        self.config, self.is_compiled = config, compiled is not None
+        self.encoder: Encoder = compiled or Encoder(config.base, config.rank, config.adapted_layers)
         inputs = self.encoder.width
         maps = min(config.attention_layers, self.encoder.depth) * self.encoder.heads
         self.norm = nn.Sequential(nn.LayerNorm(inputs), Dropout(config.dropout))
@@ -93,10 +94,10 @@ class Network(nn.Module):
         inputs = len(self.config.type_depths) * self.encoder.width
         self.event_type = nn.Sequential(Dropout(0.2), mlp(inputs, 768, len(names) + 1, 0.2))
 
-    def for_inference(self, device: str = "auto") -> Self:
+    def for_inference(self, device: str = "auto", precision: str = "auto") -> Self:
         """Merge the adapters and move to a device. It cannot be trained or saved after."""
         self.encoder.merge()
-        self.to(choose_device(device)).encoder.narrow(choose_device(device))
+        self.to(choose_device(device)).encoder.narrow(choose_device(device), precision)
         return self.eval()
 
     def type_features(self, encoding: Encoding) -> Tensor:

@@ -42,6 +42,17 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     return torch.int8 if _cpu_has("avx512_vnni", "avx2") else torch.float32
 
 
+def reading_precision(device: torch.device, wanted: str = "auto") -> str:
+    """For iLIF's encoder. In ONNX Runtime, int8 needs only AVX2 or an Arm processor's NEON."""
+    if wanted == "int8" and device.type != "cpu":
+        raise ModelError("int8 is for a CPU. Add --device cpu, or leave out --precision.")
+    if wanted != "auto":
+        return wanted
+    if device.type == "cpu" and _cpu_has("avx2", "neon"):
+        return "int8"
+    return str(fast_dtype(device)).removeprefix("torch.")
+
+
 def _step(rows: Tensor, levels: int) -> Tensor:
     return rows.amax(1, True).maximum(-rows.amin(1, True)).clamp(min=1e-30) / levels
 
@@ -146,9 +157,11 @@ PROBE = (
 )
 
 
-def narrow(model: nn.Module, device: torch.device, probe: Callable[[], object]) -> None:
-    """Hold the frozen weights in the device's fastest precision. `probe` runs `model` on PROBE."""
-    dtype = fast_dtype(device)
+def narrow(
+    model: nn.Module, device: torch.device, probe: Callable[[], object], precision: str = "auto"
+) -> None:
+    """Hold the frozen weights in `precision`, or the fastest. `probe` runs `model` on PROBE."""
+    dtype = fast_dtype(device) if precision == "auto" else getattr(torch, precision)
     if dtype == torch.int8:
         to_int8(model, probe)
         return

@@ -2,25 +2,21 @@
 
 import string
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
-
-from transformers import AutoConfig, AutoTokenizer
-from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
-from transformers.utils import logging
 
 from causegraph.errors import ModelError
 
 
-def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
+def _cached_first(load: Callable[..., Any], name: str, before_download: Callable[[], None]) -> Any:
     """Use the cached copy where there is one, so that only the first use needs a network."""
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     try:
-        return load(name, local_files_only=True, **options)
+        return load(local_files_only=True)
     except (OSError, ValueError):
-        logging.enable_progress_bar()
+        before_download()
     try:
-        return load(name, **options)
+        return load()
     except (OSError, ValueError) as error:
         raise ModelError(
             f"Cannot load the base model {name}. Its first use needs a connection to Hugging Face, "
@@ -28,7 +24,23 @@ def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
         ) from error
 
 
+def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    return _cached_first(partial(load, name, **options), name, logging.enable_progress_bar)
+
+
+def hub_file(name: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    return Path(_cached_first(partial(hf_hub_download, name, file), name, lambda: None))
+
+
 def _tokenizer(name: str, **options: Any) -> Any:
+    from transformers import AutoTokenizer
+
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     # A half-filled cache gives one with little but its special tokens.
     if len(tokenizer) - len(tokenizer.all_special_ids) < len(string.ascii_lowercase):
@@ -38,6 +50,9 @@ def _tokenizer(name: str, **options: Any) -> Any:
 
 def writes_text(name: str) -> bool:
     """Whether it is a generator's kind of model, and not an encoder such as iLIF's."""
+    from transformers import AutoConfig
+    from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
+
     config = load_pretrained(AutoConfig.from_pretrained, name)
     return config.is_encoder_decoder or config.model_type not in MODEL_FOR_MASKED_LM_MAPPING_NAMES
 

@@ -1,11 +1,13 @@
 """Run the network over whole texts, and gather what it says of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import torch
 
+from causegraph.machine import threads
 from causegraph.models.batch import Batch, by_size
 from causegraph.models.ilif import cause_probability
 from causegraph.models.layers import pick
@@ -64,25 +66,83 @@ def window_batches(
     network: Network, work: Sequence[tuple[Window, T]]
 ) -> Iterator[tuple[Batch, list[tuple[Window, T]]]]:
     """Batches sized for inference on the network's device, each with its part of `work`."""
-    device = next(network.parameters()).device
-    budget = _CPU_BATCH_TOKENS if device.type == "cpu" else _GPU_BATCH_TOKENS
-    for group in by_size(work, lambda item: item[0].size + 2, budget):
-        yield Batch.of([window for window, _ in group], network.encoder.tokenizer, device), group
+    return ((_batch(network, group), group) for group in _groups(network, work))
 
 
-@torch.inference_mode()
-def read(network: Network, texts: Sequence[str]) -> list[Reading]:
-    readings = [Reading(network.encoder.segment(text)) for text in texts]
-    work = [(window, reading) for reading in readings for window in reading.passage.windows()]
-    for batch, group in window_batches(network, work):
-        output = network(batch)
+def _device(network: Network) -> torch.device:
+    return next(network.parameters()).device
+
+
+def _groups(network: Network, work: Sequence[tuple[Window, T]]) -> Iterable[list[tuple[Window, T]]]:
+    """A compiled encoder reads each window alone, so no graph depends on another document."""
+    if network.is_compiled:
+        return ([item] for item in work)
+    budget = _CPU_BATCH_TOKENS if _device(network).type == "cpu" else _GPU_BATCH_TOKENS
+    return by_size(work, lambda item: item[0].size + 2, budget)
+
+
+def _batch(network: Network, group: Sequence[tuple[Window, object]]) -> Batch:
+    return Batch.of([window for window, _ in group], network.encoder.tokenizer, _device(network))
+
+
+class Reader:
+    """Reads in the background: with a compiled encoder, a window on each core."""
+
+    def __init__(self, network: Network) -> None:
+        self._network, self._torch_threads = network, torch.get_num_threads()
+        workers, each = (threads(), 1) if network.is_compiled else (1, self._torch_threads)
+        self._pool = ThreadPoolExecutor(workers, "reader", _use_threads, (each,))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(self._torch_threads)  # New threads would inherit the workers'.
+
+    def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
+        """Queue the texts. The function that is returned waits for their readings."""
+        passages = [self._network.encoder.segment(text) for text in texts]
+        parts = [[(window, Reading(each)) for window in each.windows()] for each in passages]
+        groups = _groups(self._network, [part for own in parts for part in own])
+        jobs = [self._pool.submit(self._read, group) for group in groups]
+
+        def finish() -> list[Reading]:
+            for job in jobs:
+                job.result()
+            return list(map(_joined, passages, parts))
+
+        return finish
+
+    @torch.inference_mode()
+    def _read(self, group: list[tuple[Window, Reading]]) -> None:
+        output = self._network(_batch(self._network, group))
         _gather_triggers(output, group)
         _gather_pairs(output, group)
-        if network.config.types:
-            _gather_types(network, output, group)
-    for reading in readings:
-        reading.pairs.sort(key=lambda pair: (pair.cause, pair.effect))
-    return readings
+        if self._network.config.types:
+            _gather_types(self._network, output, group)
+
+
+def _use_threads(count: int) -> None:
+    torch.get_num_threads()  # Else PyTorch would set this thread up later, with the default.
+    torch.set_num_threads(count)
+
+
+def read(network: Network, texts: Sequence[str]) -> list[Reading]:
+    with Reader(network) as reader:
+        return reader.start(texts)()
+
+
+def _joined(passage: Passage, parts: Sequence[tuple[Window, Reading]]) -> Reading:
+    whole = Reading(passage)
+    for window, part in parts:
+        for word, trigger in part.triggers.items():
+            if word in window.core or word not in whole.triggers:
+                whole.triggers[word] = trigger
+        whole.pairs += part.pairs
+        whole.types |= part.types
+    whole.pairs.sort(key=lambda pair: (pair.cause, pair.effect))
+    return whole
 
 
 def _gather_triggers(output: Output, group: list[tuple[Window, Reading]]) -> None:
@@ -101,8 +161,7 @@ def _gather_triggers(output: Output, group: list[tuple[Window, Reading]]) -> Non
     ):
         window, reading = group[row]
         word, first, last = (window.start + index for index in (at, first, last))
-        if word in window.core or word not in reading.triggers:
-            reading.triggers[word] = Trigger(word, likely, participant, negated, first, last)
+        reading.triggers[word] = Trigger(word, likely, participant, negated, first, last)
 
 
 def _gather_pairs(output: Output, group: list[tuple[Window, Reading]]) -> None:

@@ -5,26 +5,21 @@ Maintainers rebuild `jars.txt`, the list of coordinates and checksums, with
 """
 
 import hashlib
-import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import platformdirs
 from filelock import FileLock
 from rich.console import Console
 from rich.progress import track
 
 from causegraph.errors import DatabaseError
+from causegraph.machine import cache_folder
 
 VERSION = "5.26.30"
 _BROWSER = "org.neo4j.client:neo4j-browser:5.24.0:"
 _LIST = Path(__file__).with_name("jars.txt")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("CAUSEGRAPH_CACHE") or platformdirs.user_cache_dir("causegraph"))
 
 
 def _download(coordinate: str, folder: Path) -> Path:
