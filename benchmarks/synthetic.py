@@ -59,7 +59,12 @@ class _Quick(GraphEmbedder):
         return shapes
 
 
+def prepare(library: Library) -> GraphEmbedder:
+    library._embed_graphs = _Quick()
+    return library._embed_graphs
+
+
 def grow(library: Library, size: int) -> None:
     """Add graphs until the library has `size`."""
-    library._embed_graphs = _Quick()
+    prepare(library)
     library.import_graphs(graphs(range(library.stats()["documents"], size)))

@@ -20,6 +20,7 @@ from filelock import FileLock
 
 from causegraph.errors import DatabaseError
 from causegraph.server import jars, ui
+from causegraph.server.memory import Memory, for_library
 from causegraph.workbench.browser import style
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,6 @@ USERNAME = "neo4j"
 _LOOPBACK = "127.0.0.1"
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 _JAVA_OPTIONS = (
-    "-Xmx1g",
     "-XX:+ExitOnOutOfMemoryError",
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
@@ -126,6 +126,10 @@ class PrivateServer:
                     time.sleep(0.2)
             return True
 
+    def memory(self) -> Memory:
+        """What it would be given if it started now."""
+        return for_library(self.folder / "data" / "databases" / "neo4j")
+
     def serves_guide(self) -> bool:
         """False for a server that an earlier release started."""
         return "post_connect_cmd" in self._conf.read_text("utf-8")
@@ -146,7 +150,9 @@ class PrivateServer:
         bolt, http = _free_ports(self._ports())
         template = Template(Path(__file__).with_name("neo4j.conf").read_text("utf-8"))
         self._conf.parent.mkdir(exist_ok=True)
-        conf = template.substitute(bolt=bolt, http=http, style=json.dumps(style()))
+        conf = template.substitute(
+            bolt=bolt, http=http, page_cache=self.memory().page_cache, style=json.dumps(style())
+        )
         self._conf.write_text(conf, "utf-8")
         return bolt, http
 
@@ -158,7 +164,8 @@ class PrivateServer:
         if not (self.folder / "data" / "databases" / "system").exists():
             self._set_password()
         options = self._home_option, f"--config-dir={self._conf.parent}", "--console-mode"
-        process = self._java(*_JAVA_OPTIONS, "-cp", classpath, _ENTRY_POINT, *options)
+        heap = f"-Xmx{self.memory().heap}m"
+        process = self._java(heap, *_JAVA_OPTIONS, "-cp", classpath, _ENTRY_POINT, *options)
         return Running(process.pid, bolt, http)
 
     def _set_password(self) -> None:

@@ -10,3 +10,11 @@ OPTIONS {indexConfig: {`vector.dimensions`: 384, `vector.similarity_function`: '
 
 CREATE VECTOR INDEX causegraph_schema_story IF NOT EXISTS FOR (n:SchemaGraph) ON n.embedding
 OPTIONS {indexConfig: {`vector.dimensions`: 384, `vector.similarity_function`: 'cosine'}};
+
+MATCH (document:Causegraph:Document)
+SET document.title_key = left(document.title, 200),
+  document.file_key = left(last(split(replace(document.id, '\\', '/'), '/')), 200);
+
+CREATE INDEX causegraph_title IF NOT EXISTS FOR (n:Causegraph) ON n.title_key;
+
+CREATE INDEX causegraph_file IF NOT EXISTS FOR (n:Causegraph) ON n.file_key;

@@ -1,0 +1,1 @@
+"""Benchmarks of the product beside its baselines. docs/performance.md says how to run them."""

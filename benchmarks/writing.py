@@ -1,0 +1,69 @@
+"""Write graphs with their vectors, beside py2neo's bulk merge of the same rows.
+
+Each has its own new library, so both pay for the same constraint and indexes.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from py2neo.bulk import merge_nodes, merge_relationships
+
+from benchmarks import synthetic
+from benchmarks.harness import Figure, new_library
+from causegraph import Graph
+from causegraph.batching import in_batches
+from causegraph.cypher.rows import Rows, uid
+
+_KEY = "Causegraph", "uid"
+_WARM_UP, _GRAPHS = 1000, 2000
+
+
+def _merge(server: Any, rows: Rows) -> None:
+    nodes, links = defaultdict(list), defaultdict(list)
+    for row in rows.documents:
+        nodes["Document",].append(row["document"])
+        nodes["InstanceGraph",].append(row["graph"] | row["vectors"])
+        links["HAS_GRAPH"].append((row["document"]["uid"], {}, row["graph"]["uid"]))
+    for row in rows.nodes:
+        own = row["properties"]
+        nodes["CausalNode", row["label"]].append(own | {"embedding": row["embedding"]})
+        links["HAS_NODE"].append((row["graph"], {}, own["uid"]))
+        links["HAS_TYPE"].append((own["uid"], {}, row["type"]))
+    for row in rows.concepts:
+        nodes["Concept",].append({name: row[name] for name in ("uid", "id", "name")})
+        links["REFERS_TO"].append((row["node"], {"name": row["name"]}, row["uid"]))
+    for row in rows.links:
+        links[row["relation"]].append((row["cause"], row["properties"], row["effect"]))
+    nodes["EventType",] = [{"uid": uid("type", name), "name": name} for name in rows.types]
+    transaction = server.begin()
+    for labels, data in nodes.items():
+        merge_nodes(transaction, data, _KEY, labels=set(labels))
+    for kind, data in links.items():
+        merge_relationships(transaction, data, kind, start_node_key=_KEY, end_node_key=_KEY)
+    server.commit(transaction)
+
+
+def _seconds(home: Path, by_py2neo: bool) -> tuple[float, dict[str, int]]:
+    with new_library(home) as library:
+        embed, server = synthetic.prepare(library), library.py2neo()
+
+        def write(graphs: Sequence[Graph]) -> None:
+            if not by_py2neo:
+                library.import_graphs(graphs)
+            for batch in in_batches(graphs) if by_py2neo else ():
+                _merge(server, Rows.of(batch, {shape.id: shape for shape in embed(batch)}))
+
+        graphs = list(synthetic.graphs(range(_WARM_UP + _GRAPHS)))
+        write(graphs[:_WARM_UP])
+        began = time.perf_counter()
+        write(graphs[_WARM_UP:])
+        return time.perf_counter() - began, library.stats()
+
+
+def measure(folder: Path) -> Iterator[Figure]:
+    (ours, held), (theirs, same) = (_seconds(folder / "writing", each) for each in (False, True))
+    assert held == same, f"The libraries differ: {held} and {same}"
+    yield Figure(f"Write {_GRAPHS:,} graphs", ours, "py2neo's bulk merge", theirs, 0.5)
