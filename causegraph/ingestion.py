@@ -1,16 +1,29 @@
 """Take a stream of documents into the store: skip, extract, write, count."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from causegraph.batching import BATCH_CHARACTERS, in_batches
 from causegraph.cypher.rows import checksum
-from causegraph.cypher.store import Store, Stored
+from causegraph.cypher.store import Held, Store, Stored
 from causegraph.errors import InputError, OnError
 from causegraph.graph import Document, Graph
+from causegraph.shape import Shape
 
 D = TypeVar("D", bound=Document)
+
+
+class Made(NamedTuple):
+    """A batch of graphs, with their shapes if they have been embedded."""
+
+    graphs: Sequence[Graph]
+    shapes: Sequence[Shape] = ()
+
+
+Stage = Callable[[Iterable[Sequence[D]], OnError], Generator[Made, None, None]]
 
 
 @dataclass
@@ -30,38 +43,56 @@ class Ingestion(Generic[D]):
 
     store: Store
     is_unchanged: Callable[[D, Stored], bool]
-    to_graphs: Callable[[Sequence[D], OnError], Sequence[Graph]]
+    make: Stage[D]
     id_prefix: str
     replace: bool
     progress: Callable[[Report], None] | None
     batch_characters: Callable[[], int] = lambda: BATCH_CHARACTERS
     report: Report = field(default_factory=Report)
+    _writing: tuple[Sequence[Graph], Future[Held]] | None = None
 
     def fail(self, error: InputError) -> None:
         self.report.failures.append(str(error))
         self._tell()
 
     def run(self, documents: Iterable[D]) -> Report:
+        """One batch is committed while the next is made. A commit that has begun is finished."""
+        with (
+            closing(self.make(self._wanted(documents), self.fail)) as batches,
+            ThreadPoolExecutor(1, "writer") as writer,
+        ):
+            try:
+                for graphs, shapes in batches:
+                    commit = self.store.prepare(graphs, self.replace, shapes)
+                    self._await_write()
+                    self._writing = graphs, writer.submit(commit)
+            finally:
+                self._await_write()
+        return self.report
+
+    def _wanted(self, documents: Iterable[D]) -> Iterator[list[D]]:
         for batch in in_batches(self._distinct(documents), self.batch_characters):
+            if self._writing and self._writing[1].done():
+                self._await_write()
             held = self.store.states(document.id for document in batch)
             if wanted := [d for d in batch if self._is_wanted(d, held.get(d.id))]:
-                self._write(self.to_graphs(wanted, self.fail))
-            self._tell()
-        return self.report
+                yield wanted
+            else:
+                self._tell()
 
     def _tell(self) -> None:
         if self.progress:
             self.progress(self.report)
 
     def _distinct(self, documents: Iterable[D]) -> Iterator[D]:
-        seen: dict[str, str] = {}
+        seen: dict[int, int] = {}  # Digests, as this alone grows with the run.
         for document in documents:
             document = document.model_copy(update={"id": self.id_prefix + document.id})
-            content = checksum(document.model_dump())
-            if document.id not in seen:
-                seen[document.id] = content
+            id, content = (int(checksum(x)[:30], 16) for x in (document.id, document.model_dump()))
+            if id not in seen:
+                seen[id] = content
                 yield document
-            elif seen[document.id] == content:
+            elif seen[id] == content:
                 self.report.unchanged += 1
             else:
                 self._refuse(
@@ -89,10 +120,14 @@ class Ingestion(Generic[D]):
     def _refuse(self, document: Document, why: str) -> None:
         self.fail(InputError(f"{document.origin or 'document'}: the id {document.id!r} {why}"))
 
-    def _write(self, graphs: Sequence[Graph]) -> None:
-        before = self.store.write(graphs, self.replace)
+    def _await_write(self) -> None:
+        if not self._writing:
+            return
+        graphs, commit = self._writing
+        before, self._writing = commit.result(), None
         for graph in graphs:
             if graph.id not in before:
                 self.report.added += 1
             elif not self._is_refused(graph, before[graph.id]):  # Another writer may have won.
                 self.report.replaced += 1
+        self._tell()

@@ -10,7 +10,7 @@ from causegraph.api.review import Review
 from causegraph.cypher.connection import Row
 from causegraph.cypher.rows import content_checksum, input_checksum
 from causegraph.graph import Document, Graph
-from causegraph.ingestion import Ingestion, Report
+from causegraph.ingestion import Ingestion, Made, Report
 from causegraph.loader.files import Source, read_documents, read_records
 from causegraph.loader.tables import Columns
 from causegraph.models.extractor import Extractor
@@ -59,7 +59,7 @@ class Library(Reports, Review, Bridges):
         job = Ingestion[Document](
             self._store,
             lambda document, held: held.input == input_checksum(document, extract.provenance),
-            extract,
+            lambda batches, fail: (Made(each) for each in extract.stream(batches, fail)),
             id_prefix,
             replace,
             progress,
@@ -83,7 +83,7 @@ class Library(Reports, Review, Bridges):
         job = Ingestion[Graph](
             self._store,
             lambda graph, held: held.content == content_checksum(graph),
-            lambda graphs, _: graphs,
+            lambda batches, _: (Made(each) for each in batches),
             id_prefix,
             replace,
             progress,

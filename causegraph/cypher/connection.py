@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -33,6 +33,18 @@ def _check_version(agent: str, address: str) -> None:
             f"Neo4j at {address} is version {found[1]}.{found[2]}, and 5.26 or later is needed. "
             "Upgrade it, or unset NEO4J_URI to use the private server."
         )
+
+
+class _Unprinted(list[Any]):
+    """The driver prints all parameters for its log, even when that is off, and vectors are long."""
+
+    def __repr__(self) -> str:
+        return f"[{len(self)} items]"
+
+
+def _run(tx: neo4j.ManagedTransaction, name: str, /, **parameters: Any) -> list[Row]:
+    sent = {key: _Unprinted(v) if isinstance(v, list) else v for key, v in parameters.items()}
+    return [dict(row) for row in tx.run(cypher(name), sent)]
 
 
 class Connection:
@@ -68,7 +80,7 @@ class Connection:
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         @neo4j.unit_of_work(timeout=None if name == "await_indexes" else QUERY_SECONDS)
         def transaction(tx: neo4j.ManagedTransaction) -> list[Row]:
-            return tx.run(cypher(name), parameters).data()
+            return _run(tx, name, **parameters)
 
         if self.asked is not None:
             self.asked.append((name, parameters))
@@ -79,7 +91,7 @@ class Connection:
         """Do `work` in one transaction. It is repeated after a passing fault."""
 
         def transaction(tx: neo4j.ManagedTransaction) -> T:
-            return work(lambda name, /, **parameters: tx.run(cypher(name), parameters).data())
+            return work(partial(_run, tx))
 
         with self._explained(), self._session() as session:
             return session.execute_write(transaction)

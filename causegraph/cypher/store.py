@@ -33,6 +33,9 @@ class Stored:
         return self.origin != document.origin and self.text != checksum(document.text)
 
 
+Held = Mapping[str, Stored]
+
+
 def _uids(ids: Iterable[str]) -> list[str]:
     return [uid("document", id) for id in ids]
 
@@ -69,46 +72,56 @@ class Store:
     def states(self, ids: Iterable[str]) -> dict[str, Stored]:
         return _states(self._connection.read, ids)
 
-    def write(self, graphs: Sequence[Graph], replace: bool) -> Mapping[str, Stored]:
+    def write(self, graphs: Sequence[Graph], replace: bool) -> Held:
         """Store graphs in one transaction, and return what their ids held before.
 
         Unless `replace`, a graph that clashes with what its id holds is left out. A document's
         corrections are replayed on its new graph.
         """
+        return self.prepare(graphs, replace)()
 
-        def prepare(held: Mapping[str, Stored]) -> list[Graph]:
+    def prepare(
+        self, graphs: Sequence[Graph], replace: bool, shapes: Sequence[Shape] = ()
+    ) -> Callable[[], Held]:
+        """The first half of `write`; it returns the second. `shapes` saves embedding the graphs."""
+
+        def choose(held: Held) -> list[Graph]:
             return [
                 corrected(g, json.loads(held[g.id].corrections) if g.id in held else [])
                 for g in graphs
                 if replace or g.id not in held or not held[g.id].clashes_with(g)
             ]
 
-        return self._write([graph.id for graph in graphs], prepare)
+        return self._prepared([graph.id for graph in graphs], choose, given=shapes)
 
     def revise(self, id: str, change: Callable[[Graph], Graph]) -> None:
         """Change a stored graph. It keeps its matches and its cluster."""
-        self._write([id], lambda _: [change(graph) for graph in self.graphs([id])], keep_ties=True)
+        self._prepared([id], lambda _: [change(each) for each in self.graphs([id])], True)()
 
-    def _write(
+    def _prepared(
         self,
         ids: Sequence[str],
-        prepare: Callable[[Mapping[str, Stored]], list[Graph]],
+        choose: Callable[[Held], list[Graph]],
         keep_ties: bool = False,
-    ) -> Mapping[str, Stored]:
+        given: Sequence[Shape] = (),
+    ) -> Callable[[], Held]:
         """Embedding is slow, so it comes before the lock, and again if another writer won."""
-        while True:
-            graphs = prepare(held := self.states(ids))
-            abstracts = {g.id: each for g in graphs if _is_abstracted(g) and (each := abstract(g))}
-            shapes = self._vectors.embed([*graphs, *abstracts.values()])
-            rows = Rows.of(graphs, {shape.id: shape for shape in shapes[: len(graphs)]})
-            made = list(zip(abstracts.values(), shapes[len(graphs) :], abstracts, strict=True))
-            if self._connection.write(partial(self._commit, ids, held, rows, made, keep_ties)):
-                return held
+        graphs = choose(held := self.states(ids))
+        revised = {graph.id for graph in graphs if graph.corrections}
+        shapes = {shape.id: shape for shape in given if shape.id not in revised}
+        shapes |= {s.id: s for s in self._vectors.embed([g for g in graphs if g.id not in shapes])}
+        abstracts = {g.id: each for g in graphs if _is_abstracted(g) and (each := abstract(g))}
+        schemas = list(abstracts.values())
+        made = list(zip(schemas, self._vectors.embed(schemas), abstracts, strict=True))
+        work = partial(self._commit, ids, held, Rows.of(graphs, shapes), made, keep_ties)
+        return lambda: (
+            held if self._connection.write(work) else self._prepared(ids, choose, keep_ties)()
+        )
 
     def _commit(
         self,
         ids: Sequence[str],
-        held: Mapping[str, Stored],
+        held: Held,
         rows: Rows,
         abstracts: Sequence[tuple[Schema, Shape, str | None]],
         keep_ties: bool,

@@ -33,6 +33,11 @@ def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
 
 
 def hub_file(name: str, file: str) -> Path:
+    """Even a download that is told to stay local asks the hub about user agents, which is slow."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(name, file), str):
+        return Path(cached)
     from huggingface_hub import hf_hub_download
 
     return Path(_cached_first(partial(hf_hub_download, name, file), name, lambda: None))
