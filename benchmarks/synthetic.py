@@ -5,7 +5,7 @@ that of the wording it was made from, with noise, and a graph's are its nodes' m
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from causegraph.shape import Shape, unit
 _PLACE = " at site "
 
 
-def graphs(numbers: range) -> Iterator[Graph]:
+def graphs(numbers: Iterable[int]) -> Iterator[Graph]:
     """Two schemas each, with four links in five kept: about 14 nodes, nearly all named anew."""
     schemas, types = starter_schemas(), sorted(parents())
     for number in numbers:
@@ -39,12 +39,11 @@ def graphs(numbers: range) -> Iterator[Graph]:
         yield Graph(id=f"story-{number}", nodes=nodes, edges=edges)
 
 
-class _Quick(GraphEmbedder):
+class Quick(GraphEmbedder):
     def __init__(self) -> None:
         super().__init__()
         names = [n for s in starter_schemas() for x in s.nodes for n in (x.label, *x.examples)]
         self._known = dict(zip(names, self.sentences.array(names), strict=True))
-        self._chance = np.random.default_rng(0)
 
     def __call__(self, items: Sequence[Graph | Schema]) -> list[Shape]:
         if not all(isinstance(item, Graph) for item in items):
@@ -52,15 +51,14 @@ class _Quick(GraphEmbedder):
         shapes = [Shape.of(item) for item in items]
         for shape in shapes:
             plain = np.array([self._known[n.name.partition(_PLACE)[0]] for n in shape.nodes])
-            shape.vectors = unit(
-                plain + 0.02 * self._chance.standard_normal(plain.shape, np.float32)
-            )
+            chance = np.random.default_rng(list(shape.id.encode()))
+            shape.vectors = unit(plain + 0.02 * chance.standard_normal(plain.shape, np.float32))
             shape.whole = dict.fromkeys(("story", "structure", "text"), unit(shape.vectors.mean(0)))
         return shapes
 
 
 def prepare(library: Library) -> GraphEmbedder:
-    library._embed_graphs = _Quick()
+    library._embed_graphs = Quick()
     return library._embed_graphs
 
 

@@ -1,36 +1,38 @@
-"""The `causegraph` command."""
+"""The `causegraph` command. So that `--help` is quick, it imports the rest only for a command."""
 
 import io
-import logging
 import sys
 from typing import Any
 
 import click
 
-from causegraph.commands import (
-    comparison,
-    database,
-    discovery,
-    documents,
-    evaluation,
-    inspection,
-    questions,
-    review,
-    training,
-    workbench,
-)
-from causegraph.commands.output import inert, notice
+from causegraph.commands.catalogue import Commands
 from causegraph.errors import CausegraphError
-from causegraph.library import Library
+
+_COMMANDS = Commands()
+_FRAMES = "pandas", "pyarrow"
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        notice(record.getMessage())
+def _import_driver() -> None:
+    """Neo4j's driver imports these if it can, which takes longer than a question does."""
+    hidden = [name for name in _FRAMES if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 class _Group(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, _COMMANDS.summary(name)) for name in sorted(_COMMANDS)])
+
     def invoke(self, context: click.Context) -> Any:
+        from causegraph.commands.output import inert
+
+        _import_driver()
         try:
             return super().invoke(context)
         except CausegraphError as error:
@@ -45,7 +47,9 @@ class _Group(click.Group):
             raise click.ClickException(inert(f"{error}. Check the path and the disk.")) from error
 
 
-@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Group, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="causegraph")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -55,15 +59,10 @@ def main(context: click.Context) -> None:
       causegraph ingest reports/
       causegraph why "the town flooded"
     """
+    from causegraph.commands.output import show_notices
+    from causegraph.library import Library
+
     if isinstance(sys.stdout, io.TextIOWrapper):  # A locale's encoding may lack some letters.
         sys.stdout.reconfigure(encoding="utf-8")
-    log = logging.getLogger("causegraph")
-    log.handlers, log.propagate = [_Notices()], False
-    log.setLevel(logging.INFO)
+    show_notices()
     context.obj = context.with_resource(Library())
-
-
-_ANALYSIS = documents, questions, inspection, comparison, discovery, review, workbench
-for module in (*_ANALYSIS, database, training, evaluation):
-    for command in module.COMMANDS:
-        main.add_command(command)

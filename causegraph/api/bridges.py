@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from causegraph import conversion
+import causegraph.conversion as conversion
 from causegraph.api.connected import Connected
 from causegraph.cypher.shapes import read_shapes
 from causegraph.errors import CausegraphError

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from causegraph import corrections
+import causegraph.corrections as corrections
 from causegraph.api.connected import Connected
 from causegraph.corrections import Action, Correction
 from causegraph.cypher.connection import Row

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -47,6 +48,17 @@ def console() -> Console:
 
 def notice(message: str) -> None:
     _errors.print(Text(inert(message)), soft_wrap=True)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())
+
+
+def show_notices() -> None:
+    log = logging.getLogger("causegraph")
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
 
 
 @contextmanager

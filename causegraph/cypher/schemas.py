@@ -75,10 +75,11 @@ def replace_matches(
     run: Run, documents: Iterable[str], matches: Sequence[tuple[str, Instance]]
 ) -> None:
     """`matches`, each with its schema's id, take the place of those that the documents had."""
-    lost = run("delete_matches", uids=[uid("graph", id) for id in documents])
+    uids = [uid("graph", id) for id in documents]
+    run("shift_support", uids=uids, by=-1)
+    run("delete_matches", uids=uids)
     _write_matches(run, matches)
-    changed = {row["uid"] for row in lost} | {uid("schema", schema) for schema, _ in matches}
-    run("refresh_support", uids=sorted(changed))
+    run("shift_support", uids=uids, by=1)
 
 
 def read_schemas(run: Run, ids: Iterable[str]) -> list[Schema]:

@@ -56,10 +56,11 @@ def _removing(run: Run, ids: Sequence[str]) -> Iterator[None]:
         yield
         return
     shared = [row["uid"] for row in run("shared_by", uids=_uids(ids))]
+    run("shift_support", uids=[uid("graph", id) for id in ids], by=-1)
     run("delete_graphs", uids=_uids(ids))
     run("delete_corrections", uids=_uids(ids))
     yield
-    for tidy in "refresh_support", "refresh_clusters", "refresh_concepts":
+    for tidy in "refresh_clusters", "refresh_concepts":
         run(tidy, uids=shared)
     run("delete_unused_types")
 
@@ -140,6 +141,7 @@ class Store:
             write_schemas(run, abstracts, model)
             for tie in ties:
                 run("write_matches", rows=[m | {"roles": dict(m["roles"])} for m in tie["matches"]])
+                run("shift_support", uids=[uid("graph", ids[0])], by=1)
                 run("join_clusters", rows=tie["clusters"])
         return True
 

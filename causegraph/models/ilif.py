@@ -1,5 +1,6 @@
 """iLIF (Liu, Xiang and Wang, 2024): identify links while learning from the graph found so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -12,6 +13,7 @@ from causegraph.models.pairs import Events
 
 NONE, CAUSE, EFFECT, MUTUAL = range(4)
 _SPREAD = 11
+_BLOCK = 2**18  # Numbers. A processor scores this many without leaving its cache.
 
 
 class IlifSettings(BaseModel):
@@ -98,17 +100,18 @@ class Ilif(nn.Module):
         within = sentence[:, None] == sentence[:, :, None]
         sentences = sentence.amax(1) - sentence.masked_fill(~events.mask, 1 << 30).amin(1) + 1
         z = self.start(own)
-        logits = self._classify(pair, z)
+        classify = self._classifier(pair)
+        logits = classify(z, None)
         active = torch.ones_like(sentences, dtype=torch.bool)
         rounds = Rounds([logits], [active])
         edges = self._edges(logits, real)
         for number in range(1, self.settings.rounds + 1):
             z = self.graph(z, edges, within)
-            seen = pair
+            nearby = None
             if self.settings.spread:
                 links = cause_probability(logits.detach()) * real
-                seen = pair + self.spread(self._nearby(links, same * real))
-            logits = torch.where(active[:, None, None, None], self._classify(seen, z), logits)
+                nearby = self._nearby(links, same * real)
+            logits = torch.where(active[:, None, None, None], classify(z, nearby), logits)
             rounds.logits.append(logits)
             rounds.active.append(active)
             edges, previous = self._edges(logits, real), edges
@@ -118,11 +121,31 @@ class Ilif(nn.Module):
                 break
         return rounds
 
-    def _classify(self, pair: Tensor, z: Tensor) -> Tensor:
-        node = self.difference(z)
-        score = self.score(pair + node[:, :, None] - node[:, None]).squeeze(-1) - 2
-        classes = [torch.zeros_like(score), score, score.mT]
-        return torch.stack(classes + [score + score.mT] * self.settings.mutual, -1)
+    def _classifier(self, pair: Tensor) -> Callable[[Tensor, Tensor | None], Tensor]:
+        """Equation 5, from a round's event vectors and nearby links to its logits.
+
+        The first layer is linear, so it takes each pair once for all rounds, and in a round only
+        each event.
+        """
+        first, rest = self.score[0], self.score[1:]
+        fixed = first(pair)
+        spread = functional.linear(self.spread.weight.T, first.weight)
+        in_blocks = pair.is_cpu and not self.training
+        rows = max(_BLOCK // fixed[:, 0].numel(), 1) if in_blocks else pair.shape[1]
+
+        def classify(z: Tensor, nearby: Tensor | None) -> Tensor:
+            node, scores = functional.linear(self.difference(z), first.weight), []
+            for start in range(0, pair.shape[1], rows):
+                block = slice(start, start + rows)
+                hidden = (fixed[:, block] + node[:, block, None]).sub_(node[:, None])
+                if nearby is not None:
+                    hidden += nearby[:, block] @ spread
+                scores.append(rest(hidden))
+            score = torch.cat(scores, 1).squeeze(-1) - 2
+            classes = [torch.zeros_like(score), score, score.mT]
+            return torch.stack(classes + [score + score.mT] * self.settings.mutual, -1)
+
+        return classify
 
     def _edges(self, logits: Tensor, real: Tensor) -> Tensor:
         return (cause_probability(logits.detach()) >= self.settings.omega) & real

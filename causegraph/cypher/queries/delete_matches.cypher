@@ -7,4 +7,3 @@ CALL (graph, schema) {
   DELETE role
 }
 DELETE old
-RETURN DISTINCT schema.uid AS uid

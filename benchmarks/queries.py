@@ -1,0 +1,111 @@
+"""Time questions on synthetic libraries of two sizes, and check the vector indexes' recall.
+
+The libraries are built once and kept. Each is asked in this process, with its server warm.
+"""
+
+import logging
+import random
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import synthetic
+from benchmarks.harness import Figure, kept_library
+from causegraph import Library, Schema
+from causegraph.api.connected import starter_schemas
+from causegraph.cypher.rows import uid
+from causegraph.shape import Array
+
+SIZES = 10_000, 100_000
+_WARM_UP, _ASKED, _SEARCHED = 60, 100, 50
+_TOP = 10
+
+
+def _link_ends(chance: random.Random, schemas: Sequence[Schema]) -> tuple[str, str]:
+    schema = chance.choice(schemas)
+    link, names = chance.choice(schema.edges), {step.id: step.label for step in schema.nodes}
+    return names[link.source], names[link.target]
+
+
+def p95s(library: Library, size: int) -> dict[str, float]:
+    """In milliseconds."""
+    chance, schemas = random.Random(0), starter_schemas()
+    questions: dict[str, Callable[[], object]] = {
+        "why": lambda: library.why(_link_ends(chance, schemas)[1]),
+        "chains": lambda: library.chains(*_link_ends(chance, schemas)),
+        "similar": lambda: library.similar(f"story-{chance.randrange(size)}"),
+        "match": lambda: library.match(f"story-{chance.randrange(size)}"),
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in questions}
+    for _ in range(_WARM_UP + _ASKED):
+        for name, ask in questions.items():
+            began = time.perf_counter()
+            ask()
+            seconds[name].append(time.perf_counter() - began)
+    return {name: 1000 * np.percentile(own[_WARM_UP:], 95) for name, own in seconds.items()}
+
+
+def recalls(library: Library, size: int) -> dict[str, float]:
+    """Exact search runs over the same vectors, which are made again from their seeds."""
+    chance, schemas, embed = random.Random(1), starter_schemas(), synthetic.Quick()
+    texts = [_link_ends(chance, schemas)[1] for _ in range(_SEARCHED)]
+    numbers = chance.sample(range(size), _SEARCHED)
+    stories = embed(list(synthetic.graphs(numbers)))
+    to_nodes, to_stories = embed.sentences.array(texts), [s.whole["story"] for s in stories]
+    nodes, node_cosines, story_vectors = [], [], []
+    for graph in synthetic.graphs(range(size)):
+        [shape] = embed([graph])
+        nodes += [(graph.id, node.key) for node in shape.nodes]
+        node_cosines.append(shape.vectors @ to_nodes.T)
+        story_vectors.append(shape.whole["story"])
+    shares: dict[str, list[float]] = {"events": [], "stories": []}
+    for text, cosines in zip(texts, np.concatenate(node_cosines).T, strict=True):
+        rows = _rows(library, "matching_nodes", library.find, text)
+        found = {(row["document"], row["key"]) for row in rows}
+        shares["events"] += [nodes[at] in found for at in _best(cosines)]
+    for story, cosines in zip(stories, np.array(to_stories) @ np.array(story_vectors).T, strict=True):
+        found = {row["uid"] for row in _rows(library, "nearest", library.similar, story.id)}
+        shares["stories"] += [uid("graph", f"story-{at}") in found for at in _best(cosines)]
+    return {name: float(np.mean(own)) for name, own in shares.items()}
+
+
+def _best(cosines: Array) -> Array:
+    return np.argpartition(-cosines, _TOP)[:_TOP]
+
+
+def _rows(library: Library, query: str, ask: Callable[[str], object], about: str) -> list[dict]:
+    """The candidates that a question fetches from an index. It then ranks them exactly."""
+    with library.noting_queries() as asked:
+        ask(about)
+    parameters = next(given for name, given in asked if name == query)
+    return library._connection.read(query, **parameters)
+
+
+def build(folder: Path, sizes: Sequence[int] = SIZES) -> list[Path]:
+    """Each library starts as a copy of the one before. An interrupted build goes on."""
+    homes = [folder / f"synthetic-{size}" for size in sizes]
+    for size, home, smaller in zip(sizes, homes, [None, *homes], strict=False):
+        if smaller and not home.exists():
+            shutil.copytree(smaller, home)
+        if not (home / "built").exists():
+            with kept_library(home) as library:
+                synthetic.grow(library, size)
+            (home / "built").touch()
+    return homes
+
+
+def measure(folder: Path, sizes: Sequence[int] = SIZES) -> Iterator[Figure]:
+    logging.getLogger("causegraph").setLevel(logging.WARNING)
+    times = []
+    for size, home in zip(sizes, build(folder, sizes), strict=True):
+        with kept_library(home) as library:
+            times.append(p95s(library, size))
+            for name, share in recalls(library, size).items():
+                what = f"Recall at {_TOP} of {name}, {size:,} graphs"
+                yield Figure(what, share, target=0.95, unit="", at_least=True)
+    for name, small in times[0].items():
+        what = f"{name}, p95 at {sizes[-1]:,} graphs"
+        yield Figure(what, times[-1][name], f"at {sizes[0]:,}", small, 2, "ms")
