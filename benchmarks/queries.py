@@ -54,19 +54,22 @@ def recalls(library: Library, size: int) -> dict[str, float]:
     texts = [_link_ends(chance, schemas)[1] for _ in range(_SEARCHED)]
     numbers = chance.sample(range(size), _SEARCHED)
     stories = embed(list(synthetic.graphs(numbers)))
-    to_nodes, to_stories = embed.sentences.array(texts), [s.whole["story"] for s in stories]
+    to_nodes = embed.sentences.array(texts)
     nodes, node_cosines, story_vectors = [], [], []
     for graph in synthetic.graphs(range(size)):
         [shape] = embed([graph])
         nodes += [(graph.id, node.key) for node in shape.nodes]
         node_cosines.append(shape.vectors @ to_nodes.T)
         story_vectors.append(shape.whole["story"])
+    all_stories = np.array(story_vectors)
     shares: dict[str, list[float]] = {"events": [], "stories": []}
     for text, cosines in zip(texts, np.concatenate(node_cosines).T, strict=True):
         rows = _rows(library, "matching_nodes", library.find, text)
         found = {(row["document"], row["key"]) for row in rows}
         shares["events"] += [nodes[at] in found for at in _best(cosines)]
-    for story, cosines in zip(stories, np.array(to_stories) @ np.array(story_vectors).T, strict=True):
+    for story, cosines in zip(
+        stories, np.array(to_stories) @ np.array(story_vectors).T, strict=True
+    ):
         found = {row["uid"] for row in _rows(library, "nearest", library.similar, story.id)}
         shares["stories"] += [uid("graph", f"story-{at}") in found for at in _best(cosines)]
     return {name: float(np.mean(own)) for name, own in shares.items()}
@@ -89,7 +92,7 @@ def build(folder: Path, sizes: Sequence[int] = SIZES) -> list[Path]:
     homes = [folder / f"synthetic-{size}" for size in sizes]
     for size, home, smaller in zip(sizes, homes, [None, *homes], strict=False):
         if smaller and not home.exists():
-            shutil.copytree(smaller, home)
+            shutil.copytree(smaller, home, ignore=shutil.ignore_patterns("built"))
         if not (home / "built").exists():
             with kept_library(home) as library:
                 synthetic.grow(library, size)

@@ -26,7 +26,10 @@ def concatenating(ilif: Ilif, own: Tensor, cause: Tensor, effect: Tensor) -> Ili
     )
 
     def classify(z: Tensor, nearby: Tensor | None) -> Tensor:
-        parts = [*torch.broadcast_tensors(own[:, :, None], own[:, None]), z[:, :, None] - z[:, None]]
+        parts = [
+            *torch.broadcast_tensors(own[:, :, None], own[:, None]),
+            z[:, :, None] - z[:, None],
+        ]
         pairs = torch.cat(parts if nearby is None else [*parts, nearby], -1)
         score = rest(pairs @ weight[:, : pairs.shape[-1]].T + first.bias).squeeze(-1) - 2
         return torch.stack([torch.zeros_like(score), score, score.mT, score + score.mT], -1)

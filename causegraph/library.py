@@ -1,6 +1,7 @@
 """The public Python API, which the command line calls. Its other parts are in `api/`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from causegraph.api.bridges import Bridges
@@ -9,6 +10,7 @@ from causegraph.api.reports import Reports
 from causegraph.api.review import Review
 from causegraph.cypher.connection import Row
 from causegraph.cypher.rows import content_checksum, input_checksum
+from causegraph.errors import InputError
 from causegraph.graph import Document, Graph
 from causegraph.ingestion import Ingestion, Made, Report
 from causegraph.loader.files import Source, read_documents, read_records
@@ -49,13 +51,17 @@ class Library(Reports, Review, Bridges):
         id_prefix: str = "",
         replace: bool = False,
         progress: Callable[[Report], None] | None = None,
+        ray: bool | str = False,
+        actors: int | None = None,
     ) -> Report:
         """Extract and store files, folders or documents. Bad input is listed in the report.
 
-        An id that another source holds with other text is refused, unless `replace`.
+        An id that another source holds with other text is refused, unless `replace`. With `ray`,
+        or a cluster's address there, the work is shared among `actors` replicas of the models.
         """
+        if actors is not None and not (ray and actors > 0):
+            raise InputError("--actors is a number of Ray's actors. Give 1 or more, with --ray.")
         extract = extractor or self._extractor
-        self._prepare()
         job = Ingestion[Document](
             self._store,
             lambda document, held: held.input == input_checksum(document, extract.provenance),
@@ -65,7 +71,17 @@ class Library(Reports, Review, Bridges):
             progress,
             extract.batch_characters,
         )
-        return job.run(read_documents(several(sources), job.fail, columns))
+        self._prepare()
+        if not ray:
+            return job.run(read_documents(several(sources), job.fail, columns))
+
+        from causegraph.distributed.cluster import joined
+
+        with joined(None if ray is True else ray):
+            from causegraph.distributed import stages, workers
+
+            job.make = partial(stages.make, workers.Models.of(extract, self._embed_graphs), actors)
+            return job.run(stages.read(several(sources), job.fail, columns))
 
     def import_graphs(
         self,

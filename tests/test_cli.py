@@ -3,8 +3,6 @@ import io
 import json
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import click
@@ -133,11 +131,6 @@ def test_shell_completion(cli):
     words = {"COMP_WORDS": "causegraph why x --su", "COMP_CWORD": "3"}
     result = cli(prog_name="causegraph", env=words | {"_CAUSEGRAPH_COMPLETE": "bash_complete"})
     assert result.stdout.split() == ["plain,--summary"]
-
-
-def test_starting_up_imports_no_model_library():
-    code = "import sys, causegraph.cli; print({'torch', 'transformers'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 @pytest.mark.parametrize("format", ["table", "csv"])

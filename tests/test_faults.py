@@ -108,7 +108,7 @@ def test_a_failed_extraction_keeps_the_old_graph(library, extractor, monkeypatch
         raise ModelError("out of memory")
 
     library.import_graphs(flood())
-    monkeypatch.setattr(type(extractor), "__call__", fail)
+    monkeypatch.setattr(type(extractor), "_graphs", fail)
     with pytest.raises(CausegraphError):
         library.ingest(Document(id="flood", text="Other words."), extractor=extractor)
     assert library.show("flood") == flood()
@@ -151,7 +151,9 @@ def test_a_first_run_with_no_network_is_one_line_and_a_later_one_works(extractor
             text=True,
         )
 
-    first = extract(HF_HOME=str(tmp_path), HF_HUB_CACHE=str(tmp_path))
+    first = extract(
+        HF_HOME=str(tmp_path), HF_HUB_CACHE=str(tmp_path), CAUSEGRAPH_CACHE=str(tmp_path)
+    )
     assert first.stderr.count("\n") == 1 and "first use needs a connection" in first.stderr
     assert json.loads(extract().stdout)["edges"]
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import click
@@ -10,6 +10,7 @@ import click
 from causegraph.commands.options import column_options, extractor_options, paths_argument, together
 from causegraph.commands.output import error_console, format_option, notice, print_csv, print_rows
 from causegraph.conversion import graphml_lines, link_rows
+from causegraph.distributed.cluster import ADDRESS
 from causegraph.errors import InputError
 from causegraph.graph import Graph
 from causegraph.ingestion import Report
@@ -82,10 +83,31 @@ def print_graph_file(graphs: Iterable[Graph | Schema]) -> None:
         click.echo(graph.to_json())
 
 
-@click.command()
+class _Ingest(click.Command):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        """In `--ray reports/`, the folder is no address."""
+        for at, (word, after) in enumerate(pairwise(args)):
+            if word == "--ray" and not ADDRESS.fullmatch(after):
+                args[at] = "--ray="
+        return super().parse_args(context, args)
+
+
+@click.command(cls=_Ingest)
 @paths_argument
 @extractor_options
 @_id_options
+@click.option(
+    "--ray",
+    metavar="[ADDRESS]",
+    is_flag=False,
+    flag_value="",
+    help="Run on Ray: at HOST:PORT, auto or RAY_ADDRESS, or else on this machine.",
+)
+@click.option(
+    "--actors",
+    type=click.IntRange(1),
+    help="For --ray: replicas of the models. [default: one a GPU, or one for two cores]",
+)
 @format_option
 @click.pass_obj
 @column_options
@@ -96,6 +118,8 @@ def ingest(
     columns: Columns,
     id_prefix: str,
     replace: bool,
+    ray: str | None,
+    actors: int | None,
     format: str,
     **settings: Any,
 ) -> None:
@@ -116,6 +140,8 @@ def ingest(
             id_prefix=id_prefix,
             replace=replace,
             progress=progress,
+            ray=ray is not None and (ray or True),
+            actors=actors,
         ),
         format,
     )

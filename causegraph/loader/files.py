@@ -67,9 +67,13 @@ def read_documents(
             with naming(STDIN, on_error):
                 yield from _piped_documents(columns, on_error)
         else:
-            for path in files(Path(source), _DOCUMENTS, on_error):
+            for path in document_files(Path(source), on_error):
                 with naming(path, on_error):
                     yield from _file_documents(path, columns, on_error)
+
+
+def document_files(path: Path, on_error: OnError) -> list[Path]:
+    return files(path, _DOCUMENTS, on_error)
 
 
 def read_graphs(

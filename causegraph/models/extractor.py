@@ -65,6 +65,21 @@ class Extractor:
         if precision not in PRECISIONS:
             raise InputError(f"There is no precision {precision}. Give {' or '.join(PRECISIONS)}.")
         given = folder.by_kind([model] if isinstance(model, str | Path) else model or [])
+        self.arguments: dict[str, Any] = {  # These make its like in another process.
+            "model": [each.resolve() for each in given.values()],
+            "threshold": threshold,
+            "acyclic": acyclic,
+            "name": name,
+            "device": device,
+            "condition": condition,
+            "style": style,
+            "sample": sample,
+            "seed": seed,
+            "endpoint": endpoint,
+            "llm_model": llm_model,
+            "concurrency": concurrency,
+            "precision": precision,
+        }
         if name == "auto":
             name = "both" if len(given) == 2 else "generator" if "generator" in given else "ilif"
         self.name, self.threshold, self.acyclic, self.device = name, threshold, acyclic, device

@@ -1,7 +1,7 @@
 """A trained graph encoder's forward pass, in NumPy.
 
 `gat.py` defines and trains the network, and a test holds the two equal. Importing torch-geometric
-takes longer than embedding ten thousand graphs.
+takes seconds.
 """
 
 from collections.abc import Mapping
