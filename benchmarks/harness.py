@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 from causegraph import Library
 
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
 # A child's peak memory counts its parent's, so a small process stands between the two.
 _PEAK = """import os, sys
 _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, sys.argv[2:]), 0)

@@ -1,23 +1,19 @@
-"""Time the whole `ingest` of a 30-page PDF and of a 300-page one, made from the examples.
+"""Time the whole `ingest` of a 30-page PDF and of a 300-page one, made from the examples."""
 
-python benchmarks/long_report.py FOLDER
-"""
-
-import sys
 import textwrap
+from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from discovery import measure
 from fpdf import FPDF
 
-from causegraph import Library
+from benchmarks.harness import EXAMPLES, Figure, causegraph, new_library
 
 _LINES = 25  # To a page: about 330 words.
 
 
 def write_pdf(path: Path, pages: int) -> None:
-    examples = sorted((Path(__file__).parent.parent / "examples").glob("*.txt"))
+    examples = sorted(EXAMPLES.glob("*.txt"))
     lines = cycle(textwrap.wrap(" ".join(each.read_text("utf-8") for each in examples), 85))
     book = FPDF()
     book.set_font("helvetica", size=11)
@@ -29,17 +25,11 @@ def write_pdf(path: Path, pages: int) -> None:
     book.output(str(path))
 
 
-def main(home: str) -> None:
-    with Library(home) as library:
-        library.schemas()  # Starts and stocks it, which is not timed.
+def measure(folder: Path) -> Iterator[Figure]:
+    with new_library(folder / "long") as library:
         for pages in 30, 300:
-            write_pdf(path := Path(home, f"{pages}.pdf"), pages)
-            seconds, memory = measure(home, ["ingest", str(path)])
+            write_pdf(path := folder / f"{pages}.pdf", pages)
+            seconds, memory = causegraph(library.server.home, "ingest", path)
             graph = library.show(str(path))
             last = max(page for edge in graph.edges for page in graph.pages(edge.evidence))
-            print(f"{pages} pages: {seconds:.0f} s, {memory:.1f} GB, last link on page {last}")
-        library.server.stop()
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+            yield Figure(f"{pages} pages, in {memory:.1f} GB, last link on page {last}", seconds)

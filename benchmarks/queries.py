@@ -67,9 +67,8 @@ def recalls(library: Library, size: int) -> dict[str, float]:
         rows = _rows(library, "matching_nodes", library.find, text)
         found = {(row["document"], row["key"]) for row in rows}
         shares["events"] += [nodes[at] in found for at in _best(cosines)]
-    for story, cosines in zip(
-        stories, np.array(to_stories) @ np.array(story_vectors).T, strict=True
-    ):
+    for story in stories:
+        cosines = all_stories @ story.whole["story"]
         found = {row["uid"] for row in _rows(library, "nearest", library.similar, story.id)}
         shares["stories"] += [uid("graph", f"story-{at}") in found for at in _best(cosines)]
     return {name: float(np.mean(own)) for name, own in shares.items()}

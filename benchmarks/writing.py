@@ -1,6 +1,7 @@
 """Write graphs with their vectors, beside py2neo's bulk merge of the same rows.
 
-Each has its own new library, so both pay for the same constraint and indexes.
+Each has its own new library, so both pay for the same constraint and indexes. The server spends
+most of its time on the vector indexes, so the two are also timed with those dropped.
 """
 
 import time
@@ -46,9 +47,11 @@ def _merge(server: Any, rows: Rows) -> None:
     server.commit(transaction)
 
 
-def _seconds(home: Path, by_py2neo: bool) -> tuple[float, dict[str, int]]:
+def _seconds(home: Path, by_py2neo: bool, indexed: bool) -> tuple[float, dict[str, int]]:
     with new_library(home) as library:
         embed, server = synthetic.prepare(library), library.py2neo()
+        for index in [] if indexed else library.query("SHOW VECTOR INDEXES YIELD name"):
+            library.query("DROP INDEX $name", index, write=True)
 
         def write(graphs: Sequence[Graph]) -> None:
             if not by_py2neo:
@@ -64,6 +67,9 @@ def _seconds(home: Path, by_py2neo: bool) -> tuple[float, dict[str, int]]:
 
 
 def measure(folder: Path) -> Iterator[Figure]:
-    (ours, held), (theirs, same) = (_seconds(folder / "writing", each) for each in (False, True))
-    assert held == same, f"The libraries differ: {held} and {same}"
-    yield Figure(f"Write {_GRAPHS:,} graphs", ours, "py2neo's bulk merge", theirs, 0.5)
+    for indexed in True, False:
+        ours, held = _seconds(folder / "writing", False, indexed)
+        theirs, same = _seconds(folder / "writing", True, indexed)
+        assert held == same, f"The libraries differ: {held} and {same}"
+        what = f"Write {_GRAPHS:,} graphs, {'with' if indexed else 'without'} vector indexes"
+        yield Figure(what, ours, "py2neo's bulk merge", theirs, 0.5)

@@ -19,7 +19,7 @@ WHOLE = {
 
 def operators(plan):
     yield plan
-    for child in plan["children"]:
+    for child in plan.get("children", []):
         yield from operators(child)
 
 

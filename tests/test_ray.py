@@ -87,7 +87,7 @@ def test_the_command_joins_a_cluster_relays_notices_and_skips_what_it_has(
     command = [sys.executable, "-m", "causegraph", "ingest", "--ray", address, table]
     done = subprocess.run(command, capture_output=True, text=True)
     assert address.startswith("127.0.0.1:")
-    assert done.stderr.splitlines() == [
+    assert [line for line in done.stderr.splitlines() if "ray log level" not in line] == [
         "Joining Ray",
         f'{table}: taking the text from the column "story"',
         "Documents: 0 added, 0 replaced, 1 unchanged, 0 failed",
