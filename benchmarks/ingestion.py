@@ -96,7 +96,7 @@ def precisions(labelled: Path) -> Iterator[Figure]:
         began = time.perf_counter()
         graphs = list(extractor.extract(references))
         seconds[precision] = time.perf_counter() - began
-        scores[precision] = score_links(zip(references, graphs, strict=True))["chain_f1"]
+        scores[precision] = score_links(zip(references, graphs, strict=True))["chain f1"]
         yield Figure(f"Chain F1 in {precision}", scores[precision], unit="")
         yield Figure(f"Extraction in {precision}", seconds[precision])
     yield Figure("Chain F1 lost by int8", scores["float32"] - scores["int8"], target=1, unit="")

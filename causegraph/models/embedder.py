@@ -69,7 +69,7 @@ def _original(name: str) -> Any:
 
 
 def _cuda_is_in_use() -> bool:
-    cuda = sys.modules.get("torch.cuda")
+    cuda: Any = sys.modules.get("torch.cuda")
     return hasattr(cuda, "is_initialized") and cuda.is_initialized()
 
 

@@ -7,6 +7,7 @@ takes seconds.
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causegraph.shape import Array, Shape, unit
 
@@ -32,7 +33,7 @@ class TrainedEncoder:
         scale = x.shape[1] ** 0.5
         h = self._linear("enter", x * scale)
         for layer in "layers.0", "layers.1":
-            h = self._attend(layer, h, *edges)
+            h = self._attend(layer, h, edges)
         return unit((x + self._linear("leave", h) / scale).mean(0))
 
     def _linear(self, name: str, x: Array) -> Array:
@@ -40,7 +41,8 @@ class TrainedEncoder:
         product = np.einsum("ni,oi->no", x, self._weights[f"{name}.weight"])
         return product + self._weights.get(f"{name}.bias", 0)
 
-    def _attend(self, layer: str, h: Array, source: Array, target: Array, kind: Array) -> Array:
+    def _attend(self, layer: str, h: Array, edges: NDArray[np.int_]) -> Array:
+        source, target, kind = edges
         [attention] = self._weights[f"{layer}.attend.att"]
         views = self._linear(f"{layer}.views", h).reshape(len(h), KINDS, -1)
         sent = self._linear(f"{layer}.attend.lin_l", views[source, kind])

@@ -128,6 +128,7 @@ class Ilif(nn.Module):
         each event.
         """
         first, rest = self.score[0], self.score[1:]
+        assert isinstance(first, nn.Linear)
         fixed = first(pair)
         spread = functional.linear(self.spread.weight.T, first.weight)
         in_blocks = pair.is_cpu and not self.training
