@@ -13,7 +13,7 @@ from causegraph.models.pairs import Events
 
 NONE, CAUSE, EFFECT, MUTUAL = range(4)
 _SPREAD = 11
-_BLOCK = 2**18  # Numbers. A processor scores this many without leaving its cache.
+_BLOCK = 2**19  # Numbers. A processor scores this many without leaving its cache.
 
 
 class IlifSettings(BaseModel):
@@ -140,7 +140,8 @@ class Ilif(nn.Module):
                 block = slice(start, start + rows)
                 hidden = (fixed[:, block] + node[:, block, None]).sub_(node[:, None])
                 if nearby is not None:
-                    hidden += nearby[:, block] @ spread
+                    near = nearby[:, block].flatten(0, 2).to(hidden.dtype)
+                    hidden.view(-1, len(first.bias)).addmm_(near, spread.to(hidden.dtype))
                 scores.append(rest(hidden))
             score = torch.cat(scores, 1).squeeze(-1) - 2
             classes = [torch.zeros_like(score), score, score.mT]

@@ -19,6 +19,7 @@ T = TypeVar("T")
 _GPU_BATCH_TOKENS = 2048
 _CPU_BATCH_TOKENS = 768  # A larger batch is slower on a CPU, and takes far more memory.
 _FAINTEST = 0.1
+_OVERLAP_TOKENS = 24  # At least, in whole sentences. More found no more links.
 
 
 @dataclass
@@ -103,7 +104,10 @@ class Reader:
     def start(self, texts: Sequence[str]) -> Callable[[], list[Reading]]:
         """Queue the texts. The function that is returned waits for their readings."""
         passages = [self._network.encoder.segment(text) for text in texts]
-        parts = [[(window, Reading(each)) for window in each.windows()] for each in passages]
+        parts = [
+            [(window, Reading(each)) for window in each.windows(overlap=_OVERLAP_TOKENS)]
+            for each in passages
+        ]
         groups = _groups(self._network, [part for own in parts for part in own])
         jobs = [self._pool.submit(self._read, group) for group in groups]
 
