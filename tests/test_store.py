@@ -1,4 +1,5 @@
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -115,6 +116,9 @@ def test_finished_batches_are_committed_while_the_stream_goes_on(library):
 
     def stream():
         for number in range(3):
+            patience = time.monotonic() + 30
+            while library.stats()["documents"] < number and time.monotonic() < patience:
+                time.sleep(0.02)
             seen.append(library.stats()["documents"])
             yield Graph(id=str(number), text="x" * 30_000)
 
