@@ -1,6 +1,7 @@
 """Time questions on synthetic libraries of two sizes, and check the vector indexes' recall.
 
-The libraries are built once and kept. Each is asked in this process, with its server warm.
+The libraries are built once and kept. Each is asked in this process: soon after its server starts,
+and again when its files are in memory, as they come to be on a server in use.
 """
 
 import logging
@@ -8,6 +9,7 @@ import random
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +22,7 @@ from causegraph.cypher.rows import uid
 from causegraph.shape import Array
 
 SIZES = 10_000, 100_000
-_WARM_UP, _ASKED, _SEARCHED = 60, 100, 50
+_WARM_UP, _ASKED, _SEARCHED = 30, 100, 100
 _TOP = 10
 
 
@@ -30,9 +32,9 @@ def _link_ends(chance: random.Random, schemas: Sequence[Schema]) -> tuple[str, s
     return names[link.source], names[link.target]
 
 
-def p95s(library: Library, size: int) -> dict[str, float]:
+def p95s(library: Library, size: int, seed: int = 0) -> dict[str, float]:
     """In milliseconds."""
-    chance, schemas = random.Random(0), starter_schemas()
+    chance, schemas = random.Random(seed), starter_schemas()
     questions: dict[str, Callable[[], object]] = {
         "why": lambda: library.why(_link_ends(chance, schemas)[1]),
         "chains": lambda: library.chains(*_link_ends(chance, schemas)),
@@ -86,6 +88,13 @@ def _rows(library: Library, query: str, ask: Callable[[str], object], about: str
     return library._connection.read(query, **parameters)
 
 
+def _read_through(home: Path) -> None:
+    for path in (home / "neo4j" / "data" / "databases" / "neo4j").rglob("*"):
+        with suppress(OSError), path.open("rb") as file:
+            while file.read(2**24):
+                pass
+
+
 def build(folder: Path, sizes: Sequence[int] = SIZES) -> list[Path]:
     """Each library starts as a copy of the one before. An interrupted build goes on."""
     homes = [folder / f"synthetic-{size}" for size in sizes]
@@ -101,13 +110,16 @@ def build(folder: Path, sizes: Sequence[int] = SIZES) -> list[Path]:
 
 def measure(folder: Path, sizes: Sequence[int] = SIZES) -> Iterator[Figure]:
     logging.getLogger("causegraph").setLevel(logging.WARNING)
-    times = []
+    cold, warm = [], []
     for size, home in zip(sizes, build(folder, sizes), strict=True):
         with kept_library(home) as library:
-            times.append(p95s(library, size))
+            cold.append(p95s(library, size))
+            _read_through(home)
+            warm.append(p95s(library, size, seed=2))
             for name, share in recalls(library, size).items():
                 what = f"Recall at {_TOP} of {name}, {size:,} graphs"
                 yield Figure(what, share, target=0.95, unit="", at_least=True)
-    for name, small in times[0].items():
-        what = f"{name}, p95 at {sizes[-1]:,} graphs"
-        yield Figure(what, times[-1][name], f"at {sizes[0]:,}", small, 2, "ms")
+    for state, times, target in ("just started", cold, None), ("in memory", warm, 2):
+        for name, small in times[0].items():
+            what = f"{name}, {state}, p95 at {sizes[-1]:,} graphs"
+            yield Figure(what, times[-1][name], f"at {sizes[0]:,}", small, target, "ms")

@@ -1,4 +1,5 @@
 // Format 2. A format 1 library's graph vectors are replaced when they are first needed.
+// A low ef_construction makes writes faster. The graphs' indexes keep their recall with it; the nodes' would not.
 CREATE VECTOR INDEX causegraph_graph_story IF NOT EXISTS FOR (n:InstanceGraph) ON n.embedding
 OPTIONS {indexConfig: {`vector.dimensions`: 384, `vector.similarity_function`: 'cosine', `vector.hnsw.ef_construction`: 32}};
 
