@@ -62,6 +62,7 @@ def steady(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
         sum(pool.map(lambda arguments: len(run(*arguments)), passes))
         alone = time.perf_counter() - began
     yield Figure("ingest in steady state", ours, "its forward passes", alone, 1.5)
+    yield Figure("Time for each article", ours / len(articles[_WARM_UP:]))
 
 
 def _store_bytes(home: Path) -> int:
@@ -84,7 +85,6 @@ def memory(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
     what = f"Peak memory, {count:,} articles"
     yield Figure(what, large.gigabytes, f"{len(articles)}", small.gigabytes, 1.2, "GB")
     yield Figure(what, large.gigabytes, target=3, unit="GB")
-    yield Figure("Time for each article", large.seconds / count)
     yield Figure("Store and indexes for each article", grown / count / 1000, unit="kB")
 
 
