@@ -51,6 +51,7 @@ class Connection:
     def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None) -> None:
         self._address = uri.rpartition("@")[2]  # A password in the URI must not reach a message.
         self._database = database
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # A cluster's readers may lag.
         self.asked: list[tuple[str, Row]] | None = None  # Set to a list, it notes each `read`.
         try:
             self._driver = neo4j.GraphDatabase.driver(
@@ -74,7 +75,10 @@ class Connection:
     def _session(self, **options: Any) -> neo4j.Session:
         """Notifications are turned off here, as a server too old for that must first be named."""
         return self._driver.session(
-            database=self._database, notifications_min_severity="OFF", **options
+            database=self._database,
+            notifications_min_severity="OFF",
+            bookmark_manager=self._bookmarks,
+            **options,
         )
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
