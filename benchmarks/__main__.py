@@ -36,7 +36,7 @@ _ARTICLES = 135
 def main(folder: Path, articles: str | None, labelled: Path | None, only: tuple[str, ...]) -> None:
     """Print each figure beside its baseline, and fail if a target is missed.
 
-    FOLDER keeps the synthetic libraries, which need 12 GB, for the next run.
+    FOLDER keeps the synthetic libraries, which need 11 GB, for the next run.
     """
     (folder := folder.resolve()).mkdir(parents=True, exist_ok=True)
     documents = list(read_documents([articles or EXAMPLES]))

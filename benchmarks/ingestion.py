@@ -65,9 +65,8 @@ def steady(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
     yield Figure("Time for each article", ours / len(articles[_WARM_UP:]))
 
 
-def _store_bytes(home: Path) -> int:
-    files = (home / "neo4j" / "data" / "databases" / "neo4j").rglob("*")
-    return sum(file.stat().st_size for file in files if file.is_file())
+def _size(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
 def memory(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
@@ -77,11 +76,11 @@ def memory(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
         home, count = library.server.home, 10 * len(articles)
         small = causegraph(home, "ingest", few, *_ON_CPU)
         library.server.stop()  # Which writes the store out.
-        before = _store_bytes(home)
+        before = _size(library.server.store)
         library.server.start()
         large = causegraph(home, "ingest", many, *_ON_CPU)
         library.server.stop()
-        grown = _store_bytes(home) - before
+        grown = _size(library.server.store) - before
     what = f"Peak memory, {count:,} articles"
     yield Figure(what, large.gigabytes, f"{len(articles)}", small.gigabytes, 1.2, "GB")
     yield Figure(what, large.gigabytes, target=3, unit="GB")
@@ -89,14 +88,14 @@ def memory(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
 
 
 def precisions(labelled: Path) -> Iterator[Figure]:
-    references, scores, seconds = list(read_graphs([labelled])), {}, {}
+    references, scores = list(read_graphs([labelled])), {}
     for precision in "float32", "bfloat16", "int8":
         extractor = Extractor(device="cpu", precision=precision)
         extractor(references[:1])
         began = time.perf_counter()
         graphs = list(extractor.extract(references))
-        seconds[precision] = time.perf_counter() - began
+        seconds = time.perf_counter() - began
         scores[precision] = score_links(zip(references, graphs, strict=True))["chain f1"]
         yield Figure(f"Chain F1 in {precision}", scores[precision], unit="")
-        yield Figure(f"Extraction in {precision}", seconds[precision])
+        yield Figure(f"Extraction in {precision}", seconds)
     yield Figure("Chain F1 lost by int8", scores["float32"] - scores["int8"], target=1, unit="")

@@ -88,8 +88,8 @@ def _rows(library: Library, query: str, ask: Callable[[str], object], about: str
     return library._connection.read(query, **parameters)
 
 
-def _read_through(home: Path) -> None:
-    for path in (home / "neo4j" / "data" / "databases" / "neo4j").rglob("*"):
+def _read_through(folder: Path) -> None:
+    for path in folder.rglob("*"):
         with suppress(OSError), path.open("rb") as file:
             while file.read(2**24):
                 pass
@@ -114,7 +114,7 @@ def measure(folder: Path, sizes: Sequence[int] = SIZES) -> Iterator[Figure]:
     for size, home in zip(sizes, build(folder, sizes), strict=True):
         with kept_library(home) as library:
             cold.append(p95s(library, size))
-            _read_through(home)
+            _read_through(library.server.store)
             warm.append(p95s(library, size, seed=2))
             for name, share in recalls(library, size).items():
                 what = f"Recall at {_TOP} of {name}, {size:,} graphs"

@@ -1,7 +1,7 @@
 """Write graphs with their vectors, beside py2neo's bulk merge of the same rows.
 
-Each has its own new library, so both pay for the same constraint and indexes. The server spends
-most of its time on the vector indexes, so the two are also timed with those dropped.
+Each has its own new library, so both pay for the same constraint and indexes. The vector
+indexes are a large part of that, so the two are also timed with those dropped.
 """
 
 import time
@@ -54,10 +54,11 @@ def _seconds(home: Path, by_py2neo: bool, indexed: bool) -> tuple[float, dict[st
             library.query("DROP INDEX $name", index, write=True)
 
         def write(graphs: Sequence[Graph]) -> None:
-            if not by_py2neo:
+            if by_py2neo:
+                for batch in in_batches(graphs):
+                    _merge(server, Rows.of(batch, {shape.id: shape for shape in embed(batch)}))
+            else:
                 library.import_graphs(graphs)
-            for batch in in_batches(graphs) if by_py2neo else ():
-                _merge(server, Rows.of(batch, {shape.id: shape for shape in embed(batch)}))
 
         graphs = list(synthetic.graphs(range(_WARM_UP + _GRAPHS)))
         write(graphs[:_WARM_UP])

@@ -9,12 +9,7 @@ from typing import Any
 from causegraph.errors import ModelError
 
 
-def _cached_first(load: Callable[..., Any], name: str, before_download: Callable[[], None]) -> Any:
-    """Use the cached copy where there is one, so that only the first use needs a network."""
-    try:
-        return load(local_files_only=True)
-    except (OSError, ValueError):
-        before_download()
+def _downloaded(load: Callable[[], Any], name: str) -> Any:
     try:
         return load()
     except (OSError, ValueError) as error:
@@ -25,11 +20,16 @@ def _cached_first(load: Callable[..., Any], name: str, before_download: Callable
 
 
 def load_pretrained(load: Callable[..., Any], name: str, **options: Any) -> Any:
+    """Use the cached copy where there is one, so that only the first use needs a network."""
     from transformers.utils import logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return _cached_first(partial(load, name, **options), name, logging.enable_progress_bar)
+    try:
+        return load(name, local_files_only=True, **options)
+    except (OSError, ValueError):
+        logging.enable_progress_bar()
+    return _downloaded(partial(load, name, **options), name)
 
 
 def hub_file(name: str, file: str) -> Path:
@@ -40,7 +40,7 @@ def hub_file(name: str, file: str) -> Path:
         return Path(cached)
     from huggingface_hub import hf_hub_download
 
-    return Path(_cached_first(partial(hf_hub_download, name, file), name, lambda: None))
+    return Path(_downloaded(partial(hf_hub_download, name, file), name))
 
 
 def _tokenizer(name: str, **options: Any) -> Any:

@@ -74,6 +74,7 @@ class PrivateServer:
         self.folder = self.home / "neo4j"
         self.password_file = self.folder / "password"
         self._conf = self.folder / "conf" / "neo4j.conf"
+        self.store = self.folder / "data" / "databases" / "neo4j"
         self.log = self.folder / "console.log"
         self.lock = FileLock(self.folder / "lock")  # Held while it starts, stops or is copied.
         self._home_option = f"--home-dir={self.folder}"
@@ -128,7 +129,7 @@ class PrivateServer:
 
     def memory(self) -> Memory:
         """What it would be given if it started now."""
-        return for_library(self.folder / "data" / "databases" / "neo4j")
+        return for_library(self.store)
 
     def serves_guide(self) -> bool:
         """False for a server that an earlier release started."""
