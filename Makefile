@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test setup
+.PHONY: demo test quick lint docs setup
 
 setup: .venv/installed
 
@@ -13,14 +13,24 @@ setup: .venv/installed
 
 demo: setup
 	$(BIN)/causegraph ingest examples
+	$(BIN)/causegraph why "the axle broke" --top 1
 	$(BIN)/causegraph why "the town flooded" --top 3
 	$(BIN)/causegraph effects "the certificate expired" --top 3
 	$(BIN)/causegraph stops "the fire" --top 3
 	$(BIN)/causegraph chains "heavy rain" "the town flooded" --top 1
 	@echo 'Ask your own: $(BIN)/causegraph why "...". Neo4j runs until: $(BIN)/causegraph db stop'
 
-test: setup
+lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
-	$(BIN)/pytest
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+quick: setup
+	$(BIN)/pytest -m quick
+
+docs: setup
+	CAUSEGRAPH_REWRITE_DOCS=1 $(BIN)/pytest tests/test_docs.py

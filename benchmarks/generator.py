@@ -13,16 +13,17 @@ import torch
 
 from causegraph.loader.files import read_documents
 from causegraph.models import folder
-from causegraph.models.adapter import merge_adapters
+from causegraph.models.backend.adapter import merge_adapters
+from causegraph.models.backend.precision import choose_device
 from causegraph.models.generator.config import Settings
 from causegraph.models.generator.drafting import make_jobs
+from causegraph.models.generator.network import load_generator
 from causegraph.models.generator.search import Job, write
-from causegraph.models.precision import choose_device
 
 
 def main(paths: list[str], device: str) -> None:
     documents = list(read_documents(paths))
-    network = folder.load_generator(folder.SHIPPED_GENERATOR).for_inference(device)
+    network = load_generator(folder.SHIPPED_GENERATOR).for_inference(device)
     lengths: dict[int, int] = {}
 
     class Counted(Job):
@@ -40,7 +41,7 @@ def main(paths: list[str], device: str) -> None:
     ours = time.perf_counter() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
-    plain = folder.load_generator(folder.SHIPPED_GENERATOR)
+    plain = load_generator(folder.SHIPPED_GENERATOR)
     merge_adapters(plain.model)
     shortlist = plain.model.get_output_embeddings()
     head = torch.nn.Linear(*shortlist.weight.shape[::-1], bias=False)

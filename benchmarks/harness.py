@@ -87,7 +87,8 @@ def causegraph(home: Path, *arguments: object) -> Usage:
 def kept_library(home: Path) -> Iterator[Library]:
     with Library(home) as library:
         try:
-            library.schemas()  # Starts and stocks it.
+            library.start()
+            library.schemas()  # Stocks it.
             yield library
         finally:
             library.server.stop()

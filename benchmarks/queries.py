@@ -17,9 +17,9 @@ import numpy as np
 from benchmarks import synthetic
 from benchmarks.harness import Figure, kept_library
 from causegraph import Library, Schema
-from causegraph.api.connected import starter_schemas
-from causegraph.cypher.rows import uid
-from causegraph.shape import Array
+from causegraph.cypher.keys import uid
+from causegraph.loader.schema_file import starter_schemas
+from causegraph.records.signed_graph import Array
 
 SIZES = 10_000, 100_000
 _WARM_UP, _ASKED, _SEARCHED = 30, 100, 100
@@ -82,10 +82,10 @@ def _best(cosines: Array) -> Array:
 
 def _rows(library: Library, query: str, ask: Callable[[str], object], about: str) -> list[dict]:
     """The candidates that a question fetches from an index. It then ranks them exactly."""
-    with library.noting_queries() as asked:
+    with library.database.noting_reads() as asked:
         ask(about)
     parameters = next(given for name, given in asked if name == query)
-    return library._connection.read(query, **parameters)
+    return library.database.read(query, **parameters)
 
 
 def _read_through(folder: Path) -> None:

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from benchmarks.harness import Figure
 from causegraph import Extractor
-from causegraph.models.ilif import Ilif, Rounds
-from causegraph.models.pairs import Events
+from causegraph.models.ilif.pairs import Events
+from causegraph.models.ilif.rounds import Ilif, Rounds
 
 _EVENTS, _SENTENCES = 200, 50
 
@@ -45,7 +45,7 @@ def _best(work: Callable[[], object]) -> float:
 
 @torch.inference_mode()
 def measure() -> Iterator[Figure]:
-    linker = Extractor(device="cpu").network.linker
+    linker = Extractor(device="cpu").networks.ilif.linker
     cause, effect, *_ = linker.pairs.event.weight.chunk(4)
     own = torch.randn(1, _EVENTS, cause.shape[1], generator=torch.Generator().manual_seed(0))
     places = torch.arange(_EVENTS)[None]

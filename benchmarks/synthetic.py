@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from causegraph import Edge, Graph, Library, Node
-from causegraph.api.connected import starter_schemas
-from causegraph.hierarchy import parents
-from causegraph.models.graph_embedder import GraphEmbedder
-from causegraph.schema import Schema
-from causegraph.shape import Shape, unit
+from causegraph.loader.schema_file import starter_schemas
+from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.records.event_types import parents
+from causegraph.records.schema import Schema
+from causegraph.records.signed_graph import SignedGraph, unit
 
 _PLACE = " at site "
 
@@ -45,10 +45,10 @@ class Quick(GraphEmbedder):
         names = [n for s in starter_schemas() for x in s.nodes for n in (x.label, *x.examples)]
         self._known = dict(zip(names, self.sentences.array(names), strict=True))
 
-    def __call__(self, items: Sequence[Graph | Schema]) -> list[Shape]:
+    def __call__(self, items: Sequence[Graph | Schema]) -> list[SignedGraph]:
         if not all(isinstance(item, Graph) for item in items):
             return super().__call__(items)
-        shapes = [Shape.of(item) for item in items]
+        shapes = [SignedGraph.of(item) for item in items]
         for shape in shapes:
             plain = np.array([self._known[n.name.partition(_PLACE)[0]] for n in shape.nodes])
             chance = np.random.default_rng(list(shape.id.encode()))
@@ -58,8 +58,8 @@ class Quick(GraphEmbedder):
 
 
 def prepare(library: Library) -> GraphEmbedder:
-    library._embed_graphs = Quick()
-    return library._embed_graphs
+    library._writer.embed = Quick()
+    return library._writer.embed
 
 
 def grow(library: Library, size: int) -> None:

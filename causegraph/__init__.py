@@ -4,51 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from causegraph.answers import Chain, Link, Summary
-    from causegraph.cypher.filters import Filter
     from causegraph.errors import CausegraphError
-    from causegraph.findings import Cluster, Motif, Prediction, Resemblance
-    from causegraph.graph import Document, Edge, Graph, Mention, Node, Span
-    from causegraph.ingestion import Report
+    from causegraph.ingest.report import Report
     from causegraph.library import Library
     from causegraph.loader.tables import Columns
     from causegraph.models.extractor import Extractor
-    from causegraph.schema import Schema
+    from causegraph.records.chains import Chain, Link
+    from causegraph.records.filter import Filter
+    from causegraph.records.graph import Document, Graph
+    from causegraph.records.graph_parts import Edge, Mention, Node, Span
+    from causegraph.records.schema import Schema
+    from causegraph.records.schema_results import Cluster, Motif, Prediction, Resemblance
+    from causegraph.records.summaries import Summary
 
 __all__ = [
-    "CausegraphError",
-    "Chain",
-    "Cluster",
-    "Columns",
-    "Document",
-    "Edge",
-    "Extractor",
-    "Filter",
-    "Graph",
-    "Library",
-    "Link",
-    "Mention",
-    "Motif",
-    "Node",
-    "Prediction",
-    "Report",
-    "Resemblance",
-    "Schema",
-    "Span",
-    "Summary",
-]
+    "CausegraphError", "Chain", "Cluster", "Columns", "Document", "Edge", "Extractor", "Filter",
+    "Graph", "Library", "Link", "Mention", "Motif", "Node", "Prediction", "Report", "Resemblance",
+    "Schema", "Span", "Summary",
+]  # fmt: skip
 
 _MODULES = {
-    "answers": ["Chain", "Link", "Summary"],
-    "cypher.filters": ["Filter"],
     "errors": ["CausegraphError"],
-    "findings": ["Cluster", "Motif", "Prediction", "Resemblance"],
-    "graph": ["Document", "Edge", "Graph", "Mention", "Node", "Span"],
-    "ingestion": ["Report"],
+    "ingest.report": ["Report"],
     "library": ["Library"],
     "loader.tables": ["Columns"],
     "models.extractor": ["Extractor"],
-    "schema": ["Schema"],
+    "records.chains": ["Chain", "Link"],
+    "records.filter": ["Filter"],
+    "records.graph": ["Document", "Graph"],
+    "records.graph_parts": ["Edge", "Mention", "Node", "Span"],
+    "records.schema": ["Schema"],
+    "records.schema_results": ["Cluster", "Motif", "Prediction", "Resemblance"],
+    "records.summaries": ["Summary"],
 }
 
 
@@ -57,10 +44,7 @@ def __getattr__(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
-    import_module(f"{__name__}.library")  # It brings modules that programs reach as attributes.
-    if name not in globals():
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

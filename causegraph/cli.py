@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from causegraph.commands.catalogue import Commands
+from causegraph.commands.flags import with_flags
 from causegraph.errors import CausegraphError
 
 _COMMANDS = Commands()
@@ -30,13 +31,15 @@ class _Group(click.Group):
             formatter.write_dl([(name, _COMMANDS.summary(name)) for name in sorted(_COMMANDS)])
 
     def invoke(self, context: click.Context) -> Any:
-        from causegraph.commands.output import inert
+        from causegraph.commands.printing.output import inert
 
         _import_driver()
         try:
             return super().invoke(context)
         except CausegraphError as error:
-            raise click.ClickException("\n".join(map(inert, str(error).splitlines()))) from error
+            raise click.ClickException(
+                "\n".join(map(inert, with_flags(str(error)).splitlines()))
+            ) from error
         except UnicodeEncodeError as error:
             raise click.ClickException(
                 "An argument is not valid text. Type it as UTF-8."
@@ -59,7 +62,7 @@ def main(context: click.Context) -> None:
       causegraph ingest reports/
       causegraph why "the town flooded"
     """
-    from causegraph.commands.output import show_notices
+    from causegraph.commands.printing.output import show_notices
     from causegraph.library import Library
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # A locale's encoding may lack some letters.

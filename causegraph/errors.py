@@ -1,5 +1,6 @@
 """The errors that causegraph raises. Each message names the cause and the cure."""
 
+import logging
 from collections.abc import Callable
 
 EMPTY = "The library is empty. Add documents with `causegraph ingest PATH`."
@@ -11,6 +12,14 @@ class CausegraphError(Exception):
 
 class InputError(CausegraphError):
     """A file, record or argument cannot be used."""
+
+    file: str | None = None  # The file of documents that was being read.
+
+
+class PassedOver(InputError):
+    """A folder or an archive has a `count` of files of other kinds. This is never raised."""
+
+    count = 0
 
 
 class NotFoundError(CausegraphError):
@@ -33,4 +42,13 @@ OnError = Callable[[InputError], None]
 
 
 def reraise(error: InputError) -> None:
-    raise error
+    if not isinstance(error, PassedOver):
+        raise error
+    logging.getLogger(__name__).warning(error)
+
+
+def was_interrupted(error: BaseException | None) -> bool:
+    """Ctrl-C amid a request breaks the driver's connection, and so can end as any other error."""
+    return bool(
+        error and (isinstance(error, KeyboardInterrupt) or was_interrupted(error.__context__))
+    )

@@ -1,34 +1,130 @@
-"""The public Python API, which the command line calls. Its other parts are in `api/`."""
+"""The public API, which the command line calls. Each call is handed to the part that does it.
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+The parts that need scikit-learn, SciPy, networkx or Ray are imported when they are first used.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from causegraph.api.bridges import Bridges
-from causegraph.api.connected import several
-from causegraph.api.reports import Reports
-from causegraph.api.review import Review
+from causegraph.cypher import administration
 from causegraph.cypher.connection import Row
-from causegraph.cypher.rows import content_checksum, input_checksum
-from causegraph.errors import InputError
-from causegraph.graph import Document, Graph
-from causegraph.ingestion import Ingestion, Made, Report
-from causegraph.loader.files import Source, read_documents, read_records
+from causegraph.cypher.database import Database, Login
+from causegraph.cypher.documents import Documents
+from causegraph.cypher.recipes import recipe_values
+from causegraph.cypher.signed_graphs import read_signed_graphs
+from causegraph.cypher.store import delete_documents
+from causegraph.cypher.ties import matched_documents
+from causegraph.ingest.pipeline import GraphSource, Pipeline, choose_stages
+from causegraph.ingest.report import Report
+from causegraph.ingest.upkeep import Upkeep
+from causegraph.ingest.writing import GraphWriter
+from causegraph.loader.files import Source, read_documents
 from causegraph.loader.tables import Columns
+from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.models.embedding.sentences import Embedder
 from causegraph.models.extractor import Extractor
-from causegraph.schema import Schema
+from causegraph.questions.asking import Questions
+from causegraph.questions.event_search import Match
+from causegraph.questions.trails import Question, WalkRules
+from causegraph.records.chains import Chain
+from causegraph.records.corrections import Action, Correction
+from causegraph.records.filter import Filter
+from causegraph.records.graph import Document, Graph
+from causegraph.records.schema import Schema, abstract
+from causegraph.records.schema_results import (
+    FITS,
+    Cluster,
+    Motif,
+    Occurrence,
+    Prediction,
+    Resemblance,
+)
+from causegraph.records.summaries import Summary
+from causegraph.review.reviewer import Reviewer
+from causegraph.schemas.catalogue import SchemaCatalogue
+from causegraph.server.private import PrivateServer
+from causegraph.workbench import bridges, browser
 
-GraphSource = str | Path | Graph | Schema
-Rows = list[Row]
-Ids = list[str]
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+    from causegraph.schemas.discovery import Discovery
+    from causegraph.schemas.matching import SchemaMatcher
+
+OneOrMore = str | Iterable[str]
+OnCount = Callable[[int, int], None]
+
+_ALL = Filter()
 
 
-class Library(Reports, Review, Bridges):
+def _several(items: Any) -> list[Any]:
+    return list(_stream(items))
+
+
+def _stream(items: Any) -> Iterable[Any]:
+    return [items] if isinstance(items, str | Path | Document | Schema) else items
+
+
+class Library:
     """A library of causal graphs in Neo4j. It connects on first use.
 
     With no arguments it uses the server in `NEO4J_URI`, if that is set, and else the private server
-    of `CAUSEGRAPH_HOME`. A `home` or a `uri` given here overrides the environment.
+    of `CAUSEGRAPH_HOME`. A `home` or a `uri` given here overrides the environment. Where a call
+    takes an id, a file's path or name, or a title, serves too.
     """
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        uri: str | None = None,
+        username: str | None = None,
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        self.server = PrivateServer(home, browser.pages)
+        self.uri = uri or (None if home else os.environ.get("NEO4J_URI")) or None
+        outside = Login.outside(self.uri, username, password, database) if self.uri else None
+        self.database = Database(self.server, outside, (Embedder.name, Embedder.dimension))
+        self._documents = Documents(self.database)
+        self._writer = GraphWriter(self._documents, GraphEmbedder())
+        self._upkeep = Upkeep(self._documents, self._writer)
+        self._questions = Questions(self._documents, self._writer.embed.sentences)
+        self._catalogue = SchemaCatalogue(self._documents, self._upkeep)
+        self._reviewer = Reviewer(self._documents, self._writer.revise)
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        return Extractor()
+
+    @cached_property
+    def _matcher(self) -> "SchemaMatcher":
+        from causegraph.schemas.matching import SchemaMatcher
+
+        return SchemaMatcher(self._documents, self._upkeep, self._writer.embed, self._catalogue)
+
+    @cached_property
+    def _discovery(self) -> "Discovery":
+        from causegraph.schemas.discovery import Discovery
+
+        return Discovery(self._documents, self._upkeep, self._writer, self._catalogue)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Disconnect. A private server keeps running until `stop`."""
+        self.database.close()
+
+    # Documents in and out
 
     def extract(
         self,
@@ -38,9 +134,8 @@ class Library(Reports, Review, Bridges):
         columns: Columns | None = None,
     ) -> Iterator[Graph]:
         """The graphs of files, folders or documents. No database is touched."""
-        return (extractor or self._extractor).extract(
-            read_documents(several(sources), columns=columns)
-        )
+        documents = read_documents(_stream(sources), columns=columns)
+        return (extractor or self._extractor).extract(documents)
 
     def ingest(
         self,
@@ -50,38 +145,22 @@ class Library(Reports, Review, Bridges):
         columns: Columns | None = None,
         id_prefix: str = "",
         replace: bool = False,
+        prune: bool = False,
         progress: Callable[[Report], None] | None = None,
         ray: bool | str = False,
         actors: int | None = None,
     ) -> Report:
         """Extract and store files, folders or documents. Bad input is listed in the report.
 
-        An id that another source holds with other text is refused, unless `replace`. With `ray`,
-        or a cluster's address there, the work is shared among `actors` replicas of the models.
+        An id that another source holds with other text is refused, unless `replace`. Rows that have
+        left their table stay, unless `prune`. With `ray`, or a cluster's address there, the work is
+        shared among `actors` replicas of the models.
         """
-        if actors is not None and not (ray and actors > 0):
-            raise InputError("--actors is a number of Ray's actors. Give 1 or more, with --ray.")
-        extract = extractor or self._extractor
-        job = Ingestion[Document](
-            self._store,
-            lambda document, held: held.input == input_checksum(document, extract.provenance),
-            lambda batches, fail: (Made(each) for each in extract.stream(batches, fail)),
-            id_prefix,
-            replace,
-            progress,
-            extract.batch_characters,
-        )
-        self._prepare()
-        if not ray:
-            return job.run(read_documents(several(sources), job.fail, columns))
-
-        from causegraph.distributed.cluster import joined
-
-        with joined(None if ray is True else ray):
-            from causegraph.distributed import stages, workers
-
-            job.make = partial(stages.make, workers.Models.of(extract, self._embed_graphs), actors)
-            return job.run(stages.read(several(sources), job.fail, columns))
+        extractor = extractor or self._extractor
+        stages = choose_stages(extractor, self._writer.embed, ray, actors)
+        with self._pipeline(id_prefix, replace, progress) as pipeline, stages as chosen:
+            pipeline.ingest(_stream(sources), columns, extractor, chosen, prune)
+        return pipeline.progress.report
 
     def import_graphs(
         self,
@@ -91,47 +170,315 @@ class Library(Reports, Review, Bridges):
         replace: bool = False,
         progress: Callable[[Report], None] | None = None,
     ) -> Report:
-        """Store graphs and schemas, or files of them, as they are. The options are `ingest`'s.
+        """Store graphs and schemas, or files of them, as they are. The options are `ingest`'s."""
+        with self._pipeline(id_prefix, replace, progress) as pipeline:
+            pipeline.import_records(_stream(sources))
+        return pipeline.progress.report
 
-        A schema takes the place of one with its id.
-        """
-        self._prepare()
-        job = Ingestion[Graph](
-            self._store,
-            lambda graph, held: held.content == content_checksum(graph),
-            lambda batches, _: (Made(each) for each in batches),
-            id_prefix,
-            replace,
-            progress,
-        )
-        schemas: dict[str, Schema] = {}
+    @contextmanager
+    def _pipeline(self, *options: Any) -> Iterator[Pipeline]:
+        self.database.create()
+        self._upkeep.prepare()
+        yield (pipeline := Pipeline(self._documents, self._writer, *options))
+        if matched := matched_documents(self.database, pipeline.progress.replaced):
+            self._matcher.match_again(matched)
 
-        def graphs() -> Iterator[Graph]:
-            for record in read_records(several(sources), job.fail):
-                if isinstance(record, Graph):
-                    yield record
-                else:
-                    schemas[record.id] = record.prefixed(id_prefix)
+    def _chosen(self, ids: OneOrMore) -> list[str]:
+        return self._documents.resolve_all(_several(ids)) or self._documents.ids()
 
-        job.run(graphs())
-        job.report.schemas = len(schemas)
-        self._store_schemas([*schemas.values()])  # Last, as they may name any of the documents.
-        return job.report
-
-    def export(self, ids: str | Iterable[str] = ()) -> Iterator[Graph]:
+    def export(self, ids: OneOrMore = ()) -> Iterator[Graph]:
         """The graphs of some documents, or of all."""
-        yield from self._graphs(self._chosen(ids))
+        yield from self._documents.graphs(self._chosen(ids))
 
-    def delete(self, ids: str | Iterable[str]) -> Ids:
-        """Remove documents and all that came from them. If any is unknown, none is removed."""
-        found = self._resolve(ids)
-        self._store.delete(found)
+    def delete(self, ids: OneOrMore) -> list[str]:
+        """Remove documents, or a table's rows. If any is unknown, none is removed."""
+        delete_documents(self.database, found := self._documents.resolve_all(_several(ids)))
         return found
 
     def show(self, id: str) -> Graph:
-        """One document's graph. A file's path or name, or a title, serves as its id."""
-        return next(self.export([id]))
+        return next(self._documents.graphs([self._documents.resolve(id)]))
 
-    def list(self) -> Rows:
+    def show_schema(self, id: str, *, level: int | None = None) -> Schema | None:
+        """A document's links between its events' types. None if it has no link."""
+        return abstract(self.show(id), level)
+
+    def stats(self) -> dict[str, int]:
+        return self._documents.counts()
+
+    def is_empty(self) -> bool:
+        """Whether it has no document, and no schema but the starters."""
+        return self.database.is_empty()
+
+    # Questions
+
+    def find(self, text: OneOrMore, *, only: Filter = _ALL, every: bool = False) -> list[Match]:
+        """The nodes that a question may mean, closest first: a few hundred, unless `every`."""
+        return self._questions.find(_several(text), only, every).matches
+
+    def ask(
+        self,
+        question: Question,
+        text: OneOrMore,
+        *,
+        also: OneOrMore = (),
+        summary: bool | None = None,
+        only: Filter = _ALL,
+        **rules: Any,
+    ) -> Summary | list[Chain]:
+        """Ask "why", "effects" or "stops". By default it is a summary if many documents match."""
+        texts = [*_several(text), *_several(also)]
+        return self._questions.answer(texts, WalkRules(question, **rules), only, summary)
+
+    def why(
+        self,
+        text: OneOrMore,
+        *,
+        also: OneOrMore = (),
+        depth: int = 4,
+        top: int = 10,
+        min_confidence: float = 0,
+        hypothetical: bool = False,
+        only: Filter = _ALL,
+    ) -> list[Chain]:
+        """The chains, of up to `depth` links, that end at the event that `text` and `also` name.
+
+        Links below `min_confidence` are not followed, nor proposals unless `hypothetical`.
+        """
+        rules = WalkRules("why", depth, top, min_confidence, hypothetical)
+        return self._questions.chains([*_several(text), *_several(also)], rules, only)
+
+    def effects(
+        self, text: OneOrMore, *, also: OneOrMore = (), only: Filter = _ALL, **rules: Any
+    ) -> list[Chain]:
+        """The chains that start at an event. The options are those of `why`."""
+        texts = [*_several(text), *_several(also)]
+        return self._questions.chains(texts, WalkRules("effects", **rules), only)
+
+    def stops(
+        self, text: OneOrMore, *, also: OneOrMore = (), only: Filter = _ALL, **rules: Any
+    ) -> list[Chain]:
+        """What ended or prevented an event, failed to, or was only proposed: one link each."""
+        texts = [*_several(text), *_several(also)]
+        return self._questions.chains(texts, WalkRules("stops", **rules), only)
+
+    def summary(self, text: OneOrMore, question: Question = "why", **options: Any) -> Summary:
+        """Count over all the documents that tell of an event. The options are those of `why`."""
+        return cast(Summary, self.ask(question, text, summary=True, **options))
+
+    def chains(
+        self, source: str, target: str, *, depth: int = 6, only: Filter = _ALL, **rules: Any
+    ) -> list[Chain]:
+        """The chains from one event to another. The options are those of `why`.
+
+        With `across`, a chain may hop between documents, at a concept that they share.
+        """
+        self._upkeep.refresh_concepts()
+        return self._questions.between(source, target, WalkRules("chains", depth, **rules), only)
+
+    def conflicts(self, *, min_confidence: float = 0, only: Filter = _ALL) -> list[Row]:
+        """Each `cause` and `effect` that one document `enables` and another `blocks`."""
+        self._upkeep.refresh_concepts()
+        return self._questions.conflicts(min_confidence, only)
+
+    def query(
+        self,
+        cypher: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        write: bool = False,
+        timeout: float = 60,
+    ) -> list[Row]:
+        """The rows of a Cypher query, which may change the database only with `write`."""
+        self._upkeep.refresh_concepts()
+        return self.database.query(cypher, dict(parameters or {}), write, timeout)
+
+    def cookbook(self, name: str, parameters: Mapping[str, object] | None = None) -> list[Row]:
+        """The rows of one of the ready-made queries."""
+        return self.query(*recipe_values(name, parameters or {}))
+
+    # Stories and schemas
+
+    def similar(self, id: str, *, top: int = 10, by: str = "story") -> list[Resemblance]:
+        """The other documents most like this one."""
+        from causegraph.schemas.similarity import similar_stories
+
+        self._upkeep.prepare()
+        return similar_stories(self._documents, id, top, by)
+
+    def _story(self, story: str | Document, extractor: Extractor | None) -> str | Graph:
+        if isinstance(story, Document) and not isinstance(story, Graph):
+            return (extractor or self._extractor)([story])[0]
+        return story
+
+    def match(
+        self,
+        story: str | Document,
+        *,
+        top: int = 3,
+        min_score: float = FITS,
+        extractor: Extractor | None = None,
+    ) -> list[Resemblance]:
+        """The schemas that fit a document, best first. They replace its stored matches.
+
+        Nothing is stored for a `Document` or a `Graph`, which need not be in the library.
+        """
+        return self._matcher.match(self._story(story, extractor), top, min_score)
+
+    def match_all(
+        self, *, top: int = 3, min_score: float = FITS, progress: OnCount = lambda done, of: None
+    ) -> dict[str, list[tuple[str, float]]]:
+        """Match every document. Returns the ids and scores of each one's schemas."""
+        return self._matcher.match_all(top, min_score, progress)
+
+    def predict(
+        self, story: str | Document, *, min_score: float = FITS, extractor: Extractor | None = None
+    ) -> list[Prediction]:
+        """The steps that the best fitting schema has and the story lacks. Nothing is stored."""
+        return self._matcher.predict(self._story(story, extractor), min_score)
+
+    def cluster(self, k: int | None = None, *, by: str = "story", seed: int = 0) -> list[Cluster]:
+        """Split the library into `k` clusters, or as many as suit it. They replace any others."""
+        return self._discovery.cluster(k, by, seed)
+
+    def clusters(self) -> list[Cluster]:
+        """The clusters that are stored, largest first."""
+        return self._discovery.clusters()
+
+    def motifs(self, pattern: str | None = None, **options: Any) -> list[Motif]:
+        """The small patterns that recur, or the one `pattern`. The options are the command's."""
+        from causegraph.schemas.motif_search import find_motifs
+
+        ids, embed = self._documents.ids(), self._writer.embed.sentences
+        return find_motifs(self._documents, embed, ids, pattern, **options)
+
+    def induce(
+        self,
+        ids: OneOrMore = (),
+        *,
+        cluster: str | int | None = None,
+        name: str | None = None,
+        min_support: float = 0.03,
+        steps: int = 12,
+    ) -> Schema:
+        """Store the consensus schema of documents or a cluster, in place of any by that `name`."""
+        return self._discovery.induce(_several(ids), cluster, name, min_support, steps)
+
+    def schemas(self) -> list[Row]:
+        """Each schema's id, name and source, and its numbers of steps, links and documents."""
+        return self._catalogue.schemas()
+
+    def schema(self, id: str) -> Schema:
+        """One schema, with its support and its documents. Its name serves as its id."""
+        return self._catalogue.schema(id)
+
+    def schema_evidence(self, id: str) -> list[list[Occurrence]]:
+        """For each link of a schema, in order, the documents' own links that support it."""
+        return self._catalogue.evidence(id)
+
+    def export_schemas(self) -> Iterator[Schema]:
+        """The schemas that a new library would not get back from the documents alone."""
+        return self._catalogue.export()
+
+    def delete_schemas(self, ids: OneOrMore) -> list[str]:
+        """Remove schemas and their matches. If any is unknown, none is removed."""
+        return self._catalogue.delete(_several(ids))
+
+    def reembed(self, progress: OnCount = lambda done, of: None) -> int:
+        """Replace the vectors that another model made. Counts the graphs and schemas."""
+        return self._upkeep.reembed(progress)
+
+    # Corrections
+
+    def correct(self, id: str, action: Action, target: str, name: str | None = None) -> Correction:
+        """Accept, reject, reverse or resign a link such as "n1:n2", or rename a node."""
+        self._upkeep.prepare()
+        return self._reviewer.correct(id, action, target, name)
+
+    def corrections(self, id: str | None = None) -> list[Row]:
+        """Those of a document or of the whole library, oldest first."""
+        return self._reviewer.corrections(id)
+
+    def undo(self, correction: str, id: str | None = None) -> Row:
+        """Take back a correction, by its id; "last" is the latest of the document `id`."""
+        self._upkeep.prepare()
+        return self._reviewer.undo(correction, id)
+
+    def corrected_graphs(self, id: str | None = None) -> Iterator[Graph]:
+        """The documents that have corrections, as they now stand: data for `train`."""
+        return self._documents.graphs(dict.fromkeys(r["document"] for r in self.corrections(id)))
+
+    # Pages and other tools
+
+    def report(
+        self, id: str | None = None, *, about: OneOrMore = (), only: Filter | None = None
+    ) -> str:
+        """An HTML page on one document, or on those that pass `only` and are `about` an event."""
+        from causegraph.workbench.reports import Reports
+
+        self._upkeep.prepare()
+        parts = self._questions, self._catalogue, self._matcher, self._discovery
+        reports = Reports(self._documents, self._writer.embed.sentences, *parts)
+        return (
+            reports.on_document(id)
+            if id
+            else reports.on_library(_several(about or ()), only or _ALL)
+        )
+
+    def browser(self) -> str | None:
+        """The address of Neo4j Browser on the private server. An outside server has its own."""
+        self.database.require()
+        self.start()
+        return None if self.uri else self.server.start().guided_browser
+
+    def to_networkx(self, ids: OneOrMore = ()) -> "nx.MultiDiGraph[str]":
+        from causegraph.workbench.conversion import to_networkx
+
+        return to_networkx(self.export(ids))
+
+    def to_pandas(self, ids: OneOrMore = ()) -> dict[str, "pd.DataFrame"]:
+        """The frames "documents", "nodes" and "links"."""
+        return bridges.to_frames([*self.export(ids)])
+
+    def to_torch_geometric(self, ids: OneOrMore = ()) -> list[Any]:
+        """A `Data` for each document."""
+        graphs = read_signed_graphs(self.database, self._chosen(ids), vectors=True)
+        return [bridges.to_data(each) for each in graphs]
+
+    def py2neo(self) -> Any:
+        """A connected py2neo `Graph`, for notebooks that were written for it."""
+        return bridges.to_py2neo(self.database)
+
+    # The server
+
+    def start(self) -> None:
+        """Start the server, and make the library if it is not there."""
+        self.database.create()
+        self._upkeep.refresh_concepts()
+
+    def stop(self) -> bool:
+        """Stop the private server, and say whether it was running."""
+        self.close()
+        return administration.private_server(self.database).stop()
+
+    def status(self) -> dict[str, str | int]:
+        return administration.server_status(self.database)
+
+    def backup(self, file: str | Path) -> None:
+        """Copy the private library to one file. The server is stopped for it."""
+        administration.back_up_library(self.database, Path(file))
+
+    def restore(self, file: str | Path, *, replace: bool = False) -> None:
+        """Make the private library what it was at a backup. It must be empty, unless `replace`."""
+        administration.restore_library(self.database, Path(file), replace)
+
+    def doctor(self) -> list[Row]:
+        """A row for each check of the installation. What is missing is downloaded."""
+        from causegraph.workbench.doctor import run_checks
+
+        return [*run_checks(self.database)]
+
+    # This comes last, since its name hides the built-in one from what follows it.
+
+    def list(self) -> list[Row]:
         """Each document's id, title, date and source, and its numbers of nodes and links."""
-        return self._store.documents()
+        return self.database.read("documents")

@@ -1,7 +1,9 @@
 """Small graphs for tests."""
 
+from itertools import product
+
 from causegraph import Edge, Graph, Mention, Node, Span
-from causegraph.arrows import parse_chain, relation_of
+from causegraph.records.arrows import parse_chain, relation_of
 
 
 def story(id, *links, participants=(), **fields):
@@ -72,3 +74,13 @@ def flood():
 
 def node_count(library):
     return library.query("MATCH (n) RETURN count(n) AS n")[0]["n"]
+
+
+RESIN = {
+    "baking, Making bread.": {
+        "nodes": ["Knead. The dough is worked.", "Bake."],
+        "edges": [["Making bread.", "Bake."], ["Knead. The dough is worked.", "Bake."]],
+    }
+}
+PAIRS = product(["hard frost", "long drought"], ["ENABLES", "BLOCKS"], ["crop loss", "price rise"])
+GRAPHS = [story(f"g{number}", (*link, 1)) for number, link in enumerate(PAIRS)]

@@ -1,9 +1,7 @@
 import zipfile
-from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
-
-ROOT = Path(__file__).parent.parent
+from helpers import ROOT
 
 
 def test_the_wheel_holds_the_weights_and_every_other_data_file(tmp_path):

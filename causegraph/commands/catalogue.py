@@ -9,9 +9,9 @@ SUMMARIES = {
         "ingest": "Extract the causal graphs of documents and store them.",
         "extract": "Write the causal graphs of documents, with no database.",
         "import": "Store graph files, schemas or corpora as they are.",
-        "export": "Write the library, or part of it, to standard output.",
         "delete": "Remove documents and everything that came from them.",
     },
+    "export": {"export": "Write the library, or part of it, to standard output."},
     "questions": {
         "why": "Show the causal chains that end at an event.",
         "effects": "Show the causal chains that start at an event.",

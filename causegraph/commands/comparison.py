@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from causegraph.commands.findings import print_records, print_resemblances
 from causegraph.commands.options import method_option, showing_cypher, together, top_option
-from causegraph.commands.output import counting, format_option, notice, print_rows
+from causegraph.commands.printing.output import counting, format_option, notice, print_rows
+from causegraph.commands.printing.schemas import print_records, print_resemblances
 from causegraph.errors import NotFoundError
-from causegraph.findings import FITS
-from causegraph.graph import Document
 from causegraph.library import Library
 from causegraph.loader.files import read_documents
+from causegraph.records.graph import Document
+from causegraph.records.schema_results import FITS
 
 _story_options = together(
     click.argument("id", required=False),

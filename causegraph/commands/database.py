@@ -5,39 +5,16 @@ from pathlib import Path
 import click
 
 from causegraph.commands.options import EXISTING_FILE, NEW_FILE
-from causegraph.commands.output import format_option, notice, print_rows
-from causegraph.doctor import checks
+from causegraph.commands.printing.output import format_option, notice, print_rows
 from causegraph.library import Library
-from causegraph.server import backup as backups
-from causegraph.server.private import PrivateServer
 
 
 def _print_status(library: Library, format: str) -> None:
-    facts: dict[str, str | int]
-    if library.uri:
-        library.stats()  # Fails with the cause if the server cannot be used.
-        facts = {"status": "running", "server": "outside", "uri": library.uri.rpartition("@")[2]}
-    else:
-        server = library.server
-        running = server.status()
-        facts = {"status": "running" if running else "stopped", "server": "private"}
-        facts["home"] = str(server.home)
-        if running:
-            facts |= {"uri": running.uri, "browser": running.browser, "pid": running.pid}
-            facts |= {"username": "neo4j", "password_file": str(server.password_file)}
+    facts = library.status()
     if format == "table":
         print_rows([{"fact": name, "value": value} for name, value in facts.items()], format)
     else:
         print_rows([facts], format)
-
-
-def _private(library: Library) -> PrivateServer:
-    if library.uri:
-        raise click.ClickException(
-            "NEO4J_URI names an outside server, which causegraph does not stop, copy or replace. "
-            "Unset it for the private server; `export` and `import` work with any."
-        )
-    return library.server
 
 
 @click.group()
@@ -54,7 +31,7 @@ def start(library: Library, format: str) -> None:
     \b
       causegraph db start
     """
-    library.stats()  # Starts the server and sets up the library.
+    library.start()
     _print_status(library, format)
 
 
@@ -66,7 +43,7 @@ def stop(library: Library) -> None:
     \b
       causegraph db stop
     """
-    notice("Stopped Neo4j." if _private(library).stop() else "Neo4j was not running.")
+    notice("Stopped Neo4j." if library.stop() else "Neo4j was not running.")
 
 
 @db.command()
@@ -78,7 +55,7 @@ def backup(library: Library, file: Path) -> None:
     \b
       causegraph db backup library.dump
     """
-    backups.back_up(_private(library), file)
+    library.backup(file)
     notice(f"Wrote {file}")
 
 
@@ -92,14 +69,7 @@ def restore(library: Library, file: Path, replace: bool) -> None:
     \b
       causegraph db restore library.dump --replace
     """
-    server = _private(library)
-    if not replace and (server.folder / "data").exists() and not library.is_empty():
-        raise click.ClickException(
-            "The library is not empty. Add --replace to discard what it holds, "
-            "or set CAUSEGRAPH_HOME to a new folder."
-        )
-    library.close()
-    backups.restore(server, file)
+    library.restore(file, replace=replace)
     notice(f"Restored {library.stats()['documents']} documents.")
 
 
@@ -124,7 +94,7 @@ def doctor(library: Library, format: str) -> None:
     \b
       causegraph doctor
     """
-    print_rows(rows := list(checks(library)), format)
+    print_rows(rows := library.doctor(), format)
     if any(row["status"] != "ok" for row in rows):
         raise click.exceptions.Exit(1)
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from causegraph.commands.findings import print_motifs, print_records, print_schema
 from causegraph.commands.options import level_option, method_option, seed_option, top_option
-from causegraph.commands.output import format_option, notice, print_rows
-from causegraph.findings import SHAPES
+from causegraph.commands.printing.output import format_option, notice, print_rows
+from causegraph.commands.printing.schemas import print_motifs, print_records, print_schema
 from causegraph.library import Library
+from causegraph.records.schema_results import SHAPES
 
 
 @click.command()

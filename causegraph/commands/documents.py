@@ -1,26 +1,32 @@
 """Commands that put documents in and take them out."""
 
 import time
-from collections.abc import Callable, Iterable
-from itertools import chain, pairwise
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import click
 
 from causegraph.commands.options import column_options, extractor_options, paths_argument, together
-from causegraph.commands.output import error_console, format_option, notice, print_csv, print_rows
-from causegraph.conversion import graphml_lines, link_rows
-from causegraph.distributed.cluster import ADDRESS
-from causegraph.errors import InputError
-from causegraph.graph import Graph
-from causegraph.ingestion import Report
+from causegraph.commands.printing.output import (
+    error_console,
+    format_option,
+    notice,
+    print_graph_file,
+    print_rows,
+)
+from causegraph.errors import InputError, PassedOver, was_interrupted
+from causegraph.ingest.on_ray import ADDRESS
+from causegraph.ingest.report import Report
 from causegraph.library import Library
 from causegraph.loader.files import read_documents
 from causegraph.loader.tables import Columns
 from causegraph.models.extractor import Extractor
-from causegraph.schema import Schema
 
 _SECONDS_BETWEEN_LINES = 10
+_FILES_NAMED = 3
+_RARE_COUNTS = "schemas", "moved", "missing", "pruned"
 
 _graph_format = click.option(
     "--format",
@@ -41,14 +47,33 @@ def _counts(report: Report) -> dict[str, int]:
         "replaced": report.replaced,
         "unchanged": report.unchanged,
         "failed": len(report.failures),
-    } | ({"schemas": report.schemas} if report.schemas else {})
+    } | {name: count for name in _RARE_COUNTS if (count := getattr(report, name))}
 
 
 def _summary(report: Report) -> str:
     return ", ".join(f"{count} {name}" for name, count in _counts(report).items())
 
 
-def _load(load: Callable[[Callable[[Report], None]], Report], format: str) -> None:
+def _files(report: Report) -> str:
+    """What was read and what was not, by name as far as one line allows."""
+
+    def named(files: set[str]) -> str:
+        names = sorted(Path(file).name for file in files)
+        more = f" and {len(names) - _FILES_NAMED} more" if len(names) > _FILES_NAMED else ""
+        return f" ({', '.join(names[:_FILES_NAMED])}{more})"
+
+    read, faulty = report.files_read, report.files_with_faults
+    parts = [f"{len(read - faulty)} read"]
+    for files, end in (read & faulty, "read in part"), (faulty - read, "not read"):
+        parts += [f"{len(files)} {end}{named(files)}"] if files else []
+    if report.files_passed_over:
+        parts.append(f"{report.files_passed_over} of other kinds passed over")
+    return f". Files: {', '.join(parts)}" if read or faulty else ""
+
+
+def _load(
+    load: Callable[[Callable[[Report], None]], Report], format: str, is_ingest: bool = False
+) -> None:
     """Run an ingest or an import, showing its progress and each failure as it comes."""
     told, last_line, so_far = 0, time.monotonic(), Report()
     with error_console().status("Reading") as status:
@@ -67,20 +92,17 @@ def _load(load: Callable[[Callable[[Report], None]], Report], format: str) -> No
 
         try:
             report = load(progress)
-        except KeyboardInterrupt:
+        except BaseException as error:
+            if not was_interrupted(error):
+                raise
             notice(f"Interrupted after {_summary(so_far)}. Run the command again to go on.")
             raise click.exceptions.Exit(130) from None
     if format == "table":
-        notice(f"Documents: {_summary(report)}")
+        notice(f"Documents: {_summary(report)}{_files(report) if is_ingest else ''}")
     else:
         print_rows([_counts(report)], format)
     if report.failures:
         raise click.exceptions.Exit(1)
-
-
-def print_graph_file(graphs: Iterable[Graph | Schema]) -> None:
-    for graph in graphs:
-        click.echo(graph.to_json())
 
 
 class _Ingest(click.Command):
@@ -96,6 +118,7 @@ class _Ingest(click.Command):
 @paths_argument
 @extractor_options
 @_id_options
+@click.option("--prune", is_flag=True, help="Remove the rows that are no longer in their table.")
 @click.option(
     "--ray",
     metavar="[ADDRESS]",
@@ -118,6 +141,7 @@ def ingest(
     columns: Columns,
     id_prefix: str,
     replace: bool,
+    prune: bool,
     ray: str | None,
     actors: int | None,
     format: str,
@@ -125,8 +149,9 @@ def ingest(
 ) -> None:
     """Extract the causal graphs of documents and store them.
 
-    PATH is a folder, - for standard input, or a file: text, Markdown, HTML, PDF or DOCX; or CSV,
-    TSV, XLSX, JSON or JSON Lines, with a document in each row.
+    PATH is a folder, - for standard input, or a file: text, Markdown, reStructuredText, HTML, PDF,
+    DOCX, ODT, PPTX or EML; CSV, TSV, XLSX, XLS, JSON or JSON Lines, with a document in each row; or
+    a zip file of these.
 
     \b
       causegraph ingest examples/
@@ -139,11 +164,13 @@ def ingest(
             columns=columns,
             id_prefix=id_prefix,
             replace=replace,
+            prune=prune,
             progress=progress,
             ray=ray is not None and (ray or True),
             actors=actors,
         ),
         format,
+        is_ingest=True,
     )
 
 
@@ -161,8 +188,11 @@ def extract(paths: list[str], columns: Columns, **settings: Any) -> None:
     failures = []
 
     def fail(error: InputError) -> None:
-        failures.append(error)
-        notice(f"Error: {error}")
+        if isinstance(error, PassedOver):
+            notice(str(error))
+        else:
+            failures.append(error)
+            notice(f"Error: {error}")
 
     print_graph_file(Extractor(**settings).extract(read_documents(paths, fail, columns), fail))
     if failures:
@@ -184,35 +214,10 @@ def import_(library: Library, /, paths: list[str], format: str, **options: Any) 
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option(
-    "--format",
-    type=click.Choice(["jsonl", "graphml", "csv"]),
-    default="jsonl",
-    help="The graph file, which loses nothing; one graph for Gephi or yEd; or a row for each link.",
-)
-@click.pass_obj
-def export(library: Library, ids: list[str], format: str) -> None:
-    """Write the library, or some of its documents, to standard output.
-
-    \b
-      causegraph export > library.jsonl
-      causegraph export --format csv > links.csv
-    """
-    graphs = library.export(ids)
-    if format == "csv":
-        print_csv(row for graph in graphs for row in link_rows(graph))
-    elif format == "graphml":
-        click.echo("\n".join(graphml_lines(graphs)))
-    else:
-        print_graph_file(chain(graphs, () if ids else library.export_schemas()))
-
-
-@click.command()
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.pass_obj
 def delete(library: Library, ids: list[str]) -> None:
-    """Remove documents and everything that came from them.
+    """Remove documents and everything that came from them. A table stands for all its rows.
 
     \b
       causegraph delete examples/levee-breach-flood.txt
@@ -221,4 +226,4 @@ def delete(library: Library, ids: list[str]) -> None:
         notice(f"Deleted {id}")
 
 
-COMMANDS = [ingest, extract, import_, export, delete]
+COMMANDS = [ingest, extract, import_, delete]

@@ -14,12 +14,12 @@ from causegraph.commands.options import (
     seed_option,
     together,
 )
-from causegraph.commands.output import format_option, print_rows
+from causegraph.commands.printing.output import format_option, print_rows
 from causegraph.commands.retrieval import EVALUATIONS
-from causegraph.graph import Document
 from causegraph.loader.files import read_graphs
 from causegraph.models.extractor import Extractor
 from causegraph.models.generator.prompt import answered_questions, questions_key
+from causegraph.records.graph import Document
 
 _benchmark_options = together(
     click.option("--output", type=NEW_FOLDER, required=True, help="For checkpoints and results."),
@@ -65,7 +65,7 @@ def links(paths: list[str], rounds: int | None, format: str, **settings: Any) ->
 
     references, extractor = list(read_graphs(paths)), Extractor(**settings)
     if rounds is not None:
-        extractor.network.config.ilif.rounds = rounds
+        extractor.networks.ilif.config.ilif.rounds = rounds
     print_rows([score_links(zip(references, extractor.extract(references), strict=True))], format)
 
 
@@ -81,7 +81,7 @@ def generation(paths: list[str], format: str, **settings: Any) -> None:
     \b
       causegraph evaluate generation torquestra-test.json --extractor generator --condition types
     """
-    from causegraph.training.graph_metrics import score_named
+    from causegraph.evaluation.named_graphs import score_named
 
     condition = settings["condition"]
     references = [
@@ -104,9 +104,9 @@ def corpus(corpus: str, path: Path, format: str, **settings: Any) -> None:
     \b
       causegraph evaluate corpus meci meci/dev
     """
+    from causegraph.evaluation.corpora import score_corpus_links, score_types
     from causegraph.loader.corpora.maven import read_maven
     from causegraph.loader.corpora.meci import read_meci
-    from causegraph.training.metrics import score_corpus_links, score_types
 
     articles = read_meci(path) if corpus == "meci" else read_maven(path)
     graphs = Extractor(**settings).extract(Document(id=a.id, text=a.text) for a in articles)
@@ -145,7 +145,7 @@ def eventstoryline(
     \b
       causegraph evaluate eventstoryline EventStoryLine/ --output runs --fold 1
     """
-    from causegraph.training import benchmark
+    from causegraph.evaluation import ilif_benchmark as benchmark
 
     settings = benchmark.make_preset(preset, variant, epochs)
     splits = benchmark.eventstoryline_folds(folder, by_topic=split == "topics")
@@ -177,7 +177,7 @@ def maven_ere(
     \b
       causegraph evaluate maven-ere train.jsonl valid.jsonl --output runs --preset paper-maven-ere
     """
-    from causegraph.training import benchmark
+    from causegraph.evaluation import ilif_benchmark as benchmark
 
     settings = benchmark.make_preset(preset, variant, epochs)
     splits = {f"maven-ere-{variant}": benchmark.maven_split(train, test)}

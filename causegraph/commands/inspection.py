@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from causegraph.commands.chains import print_graph
-from causegraph.commands.findings import print_schema
 from causegraph.commands.options import level_option, showing_cypher
-from causegraph.commands.output import format_option, notice, print_rows
+from causegraph.commands.printing.chains import print_graph
+from causegraph.commands.printing.output import format_option, notice, print_rows
+from causegraph.commands.printing.schemas import print_schema
 from causegraph.cypher.pasting import pasteable
 from causegraph.cypher.recipes import cookbook as recipes
+from causegraph.cypher.recipes import recipe_values
 from causegraph.errors import EMPTY
 from causegraph.library import Library
-from causegraph.schema import abstract
 
 
 @click.command()
@@ -30,13 +30,12 @@ def show(library: Library, id: str, schema: bool, level: int | None, format: str
       causegraph show levee-breach-flood.txt
       causegraph show levee-breach-flood.txt --schema --level 2
     """
-    graph = library.show(id)
     if not (schema or level):
-        print_graph(graph, format)
-    elif found := abstract(graph, level):
+        print_graph(library.show(id), format)
+    elif found := library.show_schema(id, level=level):
         print_schema(found, format)
     else:
-        notice(f"{graph.id} has no link, so it has no schema graph.")
+        notice(f"{id} has no link, so it has no schema graph.")
         print_rows([], format)
 
 
@@ -141,16 +140,10 @@ def cookbook(
         ]
         print_rows(rows, format)
         return
-    recipe = recipes()[name]
-    values = recipe.examples | {key: str(value) for key, value in parameters}
-    if len(values) > len(recipe.examples):
-        raise click.UsageError(
-            f"{name} takes these parameters: {', '.join(recipe.examples) or 'none'}."
-        )
     if show_cypher:
-        click.echo(pasteable(recipe.cypher, values))
+        click.echo(pasteable(*recipe_values(name, dict(parameters))))
     else:
-        print_rows(library.query(recipe.cypher, values), format)
+        print_rows(library.cookbook(name, dict(parameters)), format)
 
 
 COMMANDS = [show, list_, stats, query, cookbook]

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from causegraph.cypher.filters import Filter
 from causegraph.cypher.pasting import behind
 from causegraph.library import Library
 from causegraph.loader.tables import Columns
 from causegraph.models.extractor import DEVICES, EXTRACTORS, PRECISIONS
 from causegraph.models.generator.config import CONDITIONS, STYLES
-from causegraph.shape import METHODS
+from causegraph.records.filter import Filter
+from causegraph.records.signed_graph import METHODS
 
 Decorator = Callable[[Any], Any]
 
@@ -110,7 +110,7 @@ def showing_cypher(command: Any) -> Any:
     def show(library: Library, /, show_cypher: bool, **given: Any) -> None:
         if not show_cypher:
             return command(library, **given)
-        with library.noting_queries() as asked:
+        with library.database.noting_reads() as asked:
             command(library, **given)
         click.echo(f"\n{behind(asked)}", err=given["format"] != "table")
 

@@ -1,12 +1,9 @@
 """Commands that ask why, what followed, and what stopped it."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from causegraph.answers import Chain
-from causegraph.commands.chains import print_chains, print_stops, print_summary
 from causegraph.commands.options import (
     Decorator,
     filter_options,
@@ -14,7 +11,13 @@ from causegraph.commands.options import (
     together,
     top_option,
 )
-from causegraph.commands.output import (
+from causegraph.commands.printing.chains import (
+    print_causes,
+    print_chains,
+    print_stops,
+    print_summary,
+)
+from causegraph.commands.printing.output import (
     format_option,
     heading,
     indented,
@@ -22,14 +25,12 @@ from causegraph.commands.output import (
     print_rows,
     quote_text,
 )
-from causegraph.cypher.walk import DEEPEST
 from causegraph.errors import EMPTY
 from causegraph.library import Library
+from causegraph.questions.trails import DEEPEST, Question
+from causegraph.records.filter import Filter
+from causegraph.records.summaries import Summary
 
-if TYPE_CHECKING:
-    from causegraph.schemas.summary import Question
-
-_MANY = 6  # Documents. From this many, a table is a summary.
 _SOURCES_SHOWN = 2
 
 _common_options = together(
@@ -67,25 +68,18 @@ def _walk_options(depth: int) -> Decorator:
 
 
 def _answer(
-    library: Library,
-    question: "Question",
-    text: str,
-    also: Sequence[str],
-    summary: bool | None,
-    format: str,
-    **options: Any,
+    library: Library, question: Question, summary: bool | None, format: str, **options: Any
 ) -> None:
-    texts = [text, *also]
-    if summary is None and format == "table":
-        if not (found := library.find(texts, only=options["only"])):
-            return
-        if summary := len({match.document for match in found if match.sure}) >= _MANY:
+    """JSON and CSV keep one form, however many documents match."""
+    answer = library.ask(
+        question, summary=summary if format == "table" else bool(summary), **options
+    )
+    if isinstance(answer, Summary):
+        if not summary:
             notice("Many documents match, so this is a summary. --no-summary shows chains.")
-    if summary:
-        print_summary(library.summary(texts, question, **options), question, format)
+        print_summary(answer, question, format)
     else:
-        walk: Callable[..., list[Chain]] = getattr(library, question)
-        (print_stops if question == "stops" else print_chains)(walk(texts, **options), format)
+        {"why": print_causes, "stops": print_stops}.get(question, print_chains)(answer, format)
 
 
 @click.command()
@@ -152,7 +146,8 @@ def conflicts(library: Library, format: str, **options: Any) -> None:
       causegraph conflicts
     """
     if not (rows := library.conflicts(**options)):
-        notice(EMPTY if library.is_empty() else "No two documents disagree on a link.")
+        kept = "" if options["only"] == Filter() else " that the filters keep"
+        notice(EMPTY if library.is_empty() else f"No two documents{kept} disagree on a link.")
     if format != "table":
         print_rows(rows, format)
         return

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from causegraph.api.connected import starter_schemas
 from causegraph.commands.options import EXISTING_FILE, NEW_FILE, paths_argument, together
-from causegraph.commands.output import format_option, print_rows
+from causegraph.commands.printing.output import format_option, print_rows
 from causegraph.loader.files import read_records
+from causegraph.loader.schema_file import starter_schemas
 
 _options = together(
     click.option(
@@ -29,9 +29,9 @@ def similar(articles: Path, cache: Path | None, format: str) -> None:
     \b
       causegraph evaluate similar maven-ere/test.jsonl
     """
-    from causegraph.training import kinds, retrieval
+    from causegraph.evaluation import retrieval, topics
 
-    print_rows(retrieval.score_similar(kinds.read_stories(articles, cache)), format)
+    print_rows(retrieval.score_similar(topics.read_stories(articles, cache)), format)
 
 
 @click.command()
@@ -43,9 +43,9 @@ def clusters(articles: Path, cache: Path | None, format: str) -> None:
     \b
       causegraph evaluate clusters maven-ere/test.jsonl
     """
-    from causegraph.training import kinds, retrieval
+    from causegraph.evaluation import retrieval, topics
 
-    print_rows(retrieval.score_clusters(kinds.read_stories(articles, cache)), format)
+    print_rows(retrieval.score_clusters(topics.read_stories(articles, cache)), format)
 
 
 @click.command()
@@ -58,9 +58,9 @@ def induction(train: Path, test: Path, cache: Path | None, format: str) -> None:
     \b
       causegraph evaluate induction maven-ere/train.jsonl maven-ere/test.jsonl
     """
-    from causegraph.training import kinds, retrieval
+    from causegraph.evaluation import retrieval, topics
 
-    stories = kinds.read_stories(train, cache), kinds.read_stories(test, cache)
+    stories = topics.read_stories(train, cache), topics.read_stories(test, cache)
     print_rows(retrieval.score_induction(*stories), format)
 
 
@@ -74,10 +74,10 @@ def schemas(articles: Path, paths: list[str], cache: Path | None, format: str) -
     \b
       causegraph evaluate schemas maven-ere/test.jsonl torquestra.json resin11-schema-library.json
     """
-    from causegraph.training import kinds, retrieval
+    from causegraph.evaluation import retrieval, topics
 
     records = list(read_records(paths))
-    stories = kinds.read_stories(articles, cache)
+    stories = topics.read_stories(articles, cache)
     print_rows(retrieval.score_schema_retrieval(stories, records), format)
 
 
@@ -90,7 +90,7 @@ def retellings(cases: Path, format: str) -> None:
     \b
       causegraph evaluate retellings labels/retellings.txt
     """
-    from causegraph.training.matching import score_retellings
+    from causegraph.evaluation.matching import score_retellings
 
     print_rows(score_retellings(cases.read_text("utf-8-sig", errors="replace")), format)
 
@@ -105,8 +105,8 @@ def matching(news: Path, labels: Path, cache: Path | None, format: str) -> None:
     \b
       causegraph evaluate matching wikinews_2019.csv labels/wikinews-schemas.jsonl
     """
-    from causegraph.training.kinds import extracted
-    from causegraph.training.matching import read_news, score_matching
+    from causegraph.evaluation.matching import read_news, score_matching
+    from causegraph.evaluation.topics import extracted
 
     documents, labelled = read_news(news, labels)
     print_rows([score_matching(extracted(documents, cache), labelled, starter_schemas())], format)

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 import click
 
-from causegraph.answers import Link
-from causegraph.commands.chains import print_story
-from causegraph.commands.documents import print_graph_file
 from causegraph.commands.options import together
-from causegraph.commands.output import format_option, heading, notice, print_rows
-from causegraph.corrections import REVIEW, Action, make
+from causegraph.commands.printing.chains import print_story
+from causegraph.commands.printing.output import (
+    format_option,
+    heading,
+    notice,
+    print_graph_file,
+    print_rows,
+)
 from causegraph.library import Library
+from causegraph.records.chains import Link
+from causegraph.records.corrections import REVIEW, Action
+from causegraph.review.corrections import make_correction
 
 _KEYS: dict[str, Action] = {"a": "accept", "r": "reject", "v": "reverse", "s": "resign"}
 _PROMPT = "[a]ccept, [r]eject, re[v]erse, flip [s]ign, rename [c]ause or [e]ffect, [n]ext, [q]uit"
@@ -28,7 +34,7 @@ def _converse(library: Library, id: str) -> None:
     graph = library.show(id)
     waiting = sorted(
         (edge for edge in graph.edges if REVIEW not in edge.extractors),
-        key=lambda edge: 1 if edge.confidence is None else edge.confidence,
+        key=lambda edge: edge.confidence or 0,
     )
     for number, edge in enumerate(waiting, 1):
         while link := next(
@@ -99,7 +105,7 @@ def review(
     if id and wanted:
         graph = library.show(id)
         for each in wanted:  # If one is mistyped, none is made.
-            make(graph, *each)
+            make_correction(graph, *each)
         for each in wanted:
             _correct(library, graph.id, *each)
     elif id and not (undo or list_ or export):

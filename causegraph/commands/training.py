@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from causegraph.commands.documents import print_graph_file
 from causegraph.commands.options import (
     EXISTING_FILE,
     EXISTING_FOLDER,
@@ -14,12 +13,11 @@ from causegraph.commands.options import (
     paths_argument,
     seed_option,
 )
-from causegraph.commands.output import format_option, notice, print_rows
+from causegraph.commands.printing.output import format_option, notice, print_graph_file, print_rows
 from causegraph.loader.corpora import download
 from causegraph.loader.files import read_graphs
 from causegraph.models import folder
-from causegraph.models.generator.config import CONDITIONS, Condition
-from causegraph.models.generator.config import Config as GeneratorConfig
+from causegraph.models.generator.config import CONDITIONS, Condition, GeneratorConfig
 
 
 @click.command()
@@ -80,8 +78,8 @@ def train(
     graphs = list(read_graphs(paths))
 
     from causegraph.loader.corpora.maven import read_maven
-    from causegraph.models.network import Config
-    from causegraph.models.pretrained import writes_text
+    from causegraph.models.backend.pretrained import writes_text
+    from causegraph.models.ilif.network import IlifConfig
     from causegraph.training import generator_recipe, recipe
 
     kind = extractor or kind or ("generator" if base and writes_text(base) else "ilif")
@@ -96,7 +94,7 @@ def train(
         each = generator_recipe.train(graphs, output, start, conditions or ["text"], **run)
         rows = [{"extractor": name, **scores} for name, scores in each.items()]
     else:
-        first = Config(base=base) if base else model or folder.SHIPPED
+        first = IlifConfig(base=base) if base else model or folder.SHIPPED
         scores = recipe.train(graphs, output, first, read_maven(types) if types else [], **run)
         rows = [scores] if scores else []
     notice(f"Saved the model. Use it with --model {output}")

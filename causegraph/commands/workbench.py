@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from causegraph.commands.options import NEW_FILE, NEW_FOLDER, filter_options
-from causegraph.commands.output import inert, notice
-from causegraph.cypher.filters import Filter
+from causegraph.commands.printing.output import inert, notice
 from causegraph.library import Library
+from causegraph.records.filter import Filter
 from causegraph.workbench import browser as assets
 
 
@@ -28,25 +28,16 @@ def browser(library: Library, launch: bool, files: Path | None) -> None:
       causegraph browser --no-open
     """
     if files:
-        files.mkdir(parents=True, exist_ok=True)
-        queries = {f"{name}.cypher": text for name, text in assets.favourites().items()}
-        for name, text in (assets.files() | queries).items():
-            if name != "start.html":
-                (files / name).write_text(text, "utf-8")
+        assets.write_files(files)
         notice(f"Drop {files / 'style.grass'} and the .cypher files onto Neo4j Browser.")
         return
-    library.stats()
-    if library.uri:
+    if not (address := library.browser()):
         notice(
-            f"Open that server's Browser, connect to {library.uri.rpartition('@')[2]}, and "
+            f"Open that server's Browser, connect to {library.status()['uri']}, and "
             "log in with NEO4J_USERNAME and NEO4J_PASSWORD. For the style and the favourites, run "
             "`causegraph browser --files FOLDER`."
         )
         return
-    if not library.server.serves_guide():
-        library.close()
-        library.server.stop()
-    address = library.server.start().guided_browser
     click.echo(address)
     notice(f"Log in as neo4j. The password is in the file {library.server.password_file}")
     if launch:
@@ -75,8 +66,8 @@ def report(
       causegraph report levee-breach-flood.txt --output levee.html
       causegraph report --about "a flood" --output floods.html
     """
-    if (id and about) or (only != Filter() and not about):
-        raise click.UsageError("The filters narrow --about, which is for the library: give no ID.")
+    if id and (about or only != Filter()):
+        raise click.UsageError("--about and the filters are for the library's page: give no ID.")
     if not output.resolve().parent.is_dir():
         raise click.UsageError(f"There is no folder {inert(str(output.parent))}. Make it first.")
     output.write_text(library.report(id, about=about, only=only), "utf-8")

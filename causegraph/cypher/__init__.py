@@ -1,1 +1,1 @@
-"""The Cypher files, and the code that runs them. Knows nothing of torch."""
+"""The Cypher files, and the code that runs them. Knows nothing of the models."""

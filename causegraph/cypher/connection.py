@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
@@ -52,8 +53,10 @@ class Connection:
         self._address = uri.rpartition("@")[2]  # A password in the URI must not reach a message.
         self._database = database
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # A cluster's readers may lag.
-        self.asked: list[tuple[str, Row]] | None = None  # Set to a list, it notes each `read`.
         try:
+            parts = urlsplit(uri)
+            if not parts.scheme.startswith(("bolt", "neo4j")) or parts.port == 0:
+                raise ValueError("not Bolt")  # Over HTTP the driver lacks what is needed here.
             self._driver = neo4j.GraphDatabase.driver(
                 uri, auth=auth, telemetry_disabled=True, max_transaction_retry_time=5
             )
@@ -86,8 +89,6 @@ class Connection:
         def transaction(tx: neo4j.ManagedTransaction) -> list[Row]:
             return _run(tx, name, **parameters)
 
-        if self.asked is not None:
-            self.asked.append((name, parameters))
         with self._explained(), self._session() as session:
             return session.execute_read(transaction)
 
@@ -136,10 +137,11 @@ class Connection:
                     "safe. Free some space, run `causegraph db stop`, and repeat the command."
                 ) from error
             cures = {
-                "AccessMode": "The query would change the database; add --write to allow that.",
-                "ParameterMissing": "Give each with --param NAME=VALUE.",
-                "TransactionTimedOut": "Narrow the question; `query` also takes --timeout.",
+                "AccessMode": "The query would change the database; add `write` to allow that.",
+                "ParameterMissing": "Give each in `parameters`.",
+                "TransactionTimedOut": "Narrow the question; `query` also takes `timeout`.",
                 "DatabaseNotFound": "Check NEO4J_DATABASE.",
+                "OutOfMemory": "Split the document, or narrow the query.",
             }
             cure = next((text for code, text in cures.items() if code in str(error.code)), "")
             raise DatabaseError(f"Neo4j says: {error.message} {cure}".strip()) from error

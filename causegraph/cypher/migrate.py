@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from causegraph.cypher.connection import Connection, Row, Run
+from causegraph.cypher.connection import Connection
 from causegraph.errors import FormatError
 
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.cypher"))
 FORMAT = len(MIGRATIONS)
 
 
-def _check(found: int) -> None:
+def check_format(found: int) -> None:
     if found > FORMAT:
         raise FormatError(
             f"This library has format {found}, and this release knows only up to {FORMAT}. "
@@ -18,21 +18,11 @@ def _check(found: int) -> None:
         )
 
 
-def lock(run: Run) -> Row:
-    """Start a write: wait for other writers, one of which may have been a newer release.
-
-    Returns the properties of the library's own node.
-    """
-    library: Row = next((row["library"] for row in run("lock")), {"format": FORMAT})
-    _check(library["format"])
-    return library
-
-
 def migrate(connection: Connection, model: str, dimension: int) -> None:
     """`model` and `dimension` describe the node vectors that a new library will hold."""
     found = 0
     for row in connection.read("library"):
-        _check(found := row["library"]["format"])
+        check_format(found := row["library"]["format"])
     for number, path in enumerate(MIGRATIONS[found:], found + 1):
         script = path.read_text("utf-8")
         for statement in filter(str.strip, script.split(";\n")):

@@ -7,7 +7,8 @@ from typing import Any
 
 from causegraph.cypher.connection import Row, cypher
 
-_HOUSEKEEPING = {"library", "document_states", "document_names", "document_ids", "any_document"}
+_HOUSEKEEPING = {"library", "tally", "document_states", "document_names", "document_ids"}
+_HOUSEKEEPING |= {"any_document", "moved_documents", "files_named", "filter_counts"}
 
 
 def literal(value: Any) -> str:

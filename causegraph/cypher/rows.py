@@ -1,40 +1,21 @@
-"""Graphs as the properties that Neo4j stores, and back."""
+"""Graphs as the `$rows` of the queries that write them."""
 
-import hashlib
 import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from causegraph.corrections import parse
-from causegraph.cypher.concepts import concept_of
 from causegraph.cypher.connection import Row
-from causegraph.graph import Document, Edge, Graph, Mention, Node, Span
-from causegraph.hierarchy import lineage, parents
-from causegraph.replay import is_placed
-from causegraph.shape import Shape
+from causegraph.cypher.keys import checksum, content_checksum, input_checksum, uid
+from causegraph.records.event_types import lineage, parents
+from causegraph.records.graph import Graph
+from causegraph.records.graph_parts import Edge, Node
+from causegraph.records.schema import Schema
+from causegraph.records.signed_graph import SignedGraph
 
 Vector = list[float]
 PROPERTIES = {"story": "embedding", "structure": "structure_embedding", "text": "text_embedding"}
-_NO_PHRASE = -1  # Neo4j's lists cannot hold null.
-
-
-def checksum(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def uid(kind: str, name: str) -> str:
-    """Hashed, as Neo4j cannot index a long string."""
-    return f"{kind}:{checksum(name)[:32]}"
-
-
-def input_checksum(document: Document, provenance: Mapping[str, Any]) -> str:
-    """Covers all that decides a document's graph: text, metadata, extractor, weights, settings."""
-    return checksum(document.model_dump(include=set(Document.model_fields)), provenance)
-
-
-def content_checksum(graph: Graph) -> str:
-    return checksum(graph.model_dump())
+NO_PHRASE = -1  # Neo4j's lists cannot hold null.
 
 
 def type_rows(names: Iterable[str]) -> list[Row]:
@@ -49,91 +30,84 @@ def type_rows(names: Iterable[str]) -> list[Row]:
     ]
 
 
-def trigger_of(node: Row) -> str:
-    """From a node's first `phrase`, and the `offsets` of that phrase and of its mention."""
-    phrase, (phrase_start, start, end) = node["phrase"] or "", node["offsets"]
-    is_inside = phrase and 0 <= phrase_start <= start
-    return phrase[start - phrase_start : end - phrase_start] if is_inside else phrase
-
-
-def concept_rows(graph: Graph) -> list[Row]:
-    ids, rows = _node_ids(graph), []
-    for node in graph.causal_nodes():
-        if concept := concept_of(node):
-            id = checksum(concept.key)[:20]
-            rows.append(
-                {
-                    "node": f"node:{ids[node.id]}",
-                    "uid": f"concept:{id}",
-                    "id": id,
-                    "name": concept.name,
-                }
-            )
-    return rows
-
-
-def _correction_rows(graph: Graph) -> list[Row]:
-    return [
-        {
-            "document": uid("document", graph.id),
-            "properties": each.model_dump(include={"id", "action", "quotes"})
-            | {"uid": f"correction:{checksum(graph.id, position)[:32]}", "position": position}
-            | {"description": str(each), "placed": is_placed(graph, each)},
-        }
-        for position, each in enumerate(parse(graph.corrections))
-    ]
-
-
-def whole_vectors(shape: Shape) -> Row:
-    """A graph's or a schema's vectors, by the names of their properties."""
-    return {PROPERTIES[part]: vector.tolist() for part, vector in shape.whole.items()}
+class Concept(NamedTuple):
+    key: list[str]
+    name: str
 
 
 @dataclass
-class Rows:
-    """The `$rows` of the write queries."""
+class GraphEntry:
+    """A graph with all that is stored beside it.
 
-    documents: list[Row] = field(default_factory=list)
-    types: set[str] = field(default_factory=set)
-    nodes: list[Row] = field(default_factory=list)
-    links: list[Row] = field(default_factory=list)
-    concepts: list[Row] = field(default_factory=list)
-    corrections: list[Row] = field(default_factory=list)
+    `concepts` is keyed by its nodes' ids. `correction_states` says of each correction whether it is
+    `placed` and whether it is `stale`. `abstraction` is a schema that goes with the graph.
+    """
 
-    @classmethod
-    def of(cls, graphs: Iterable[Graph], shapes: Mapping[str, Shape]) -> "Rows":
-        rows = cls()
-        for graph in graphs:
-            rows._add(graph, shapes[graph.id])
-        return rows
+    graph: Graph
+    signed: SignedGraph
+    concepts: Mapping[str, Concept]
+    correction_states: Sequence[Mapping[str, bool]] = ()
+    abstraction: tuple[Schema, SignedGraph] | None = None
 
-    def _add(self, graph: Graph, shape: Shape) -> None:
-        ids, vectors = _node_ids(graph), iter(shape.vectors.tolist())
-        self.documents.append(_document_row(graph, ids) | {"vectors": whole_vectors(shape)})
-        self.concepts += concept_rows(graph)
-        self.corrections += _correction_rows(graph)
-        for position, node in enumerate(graph.nodes):
-            if node.id in ids:
-                type = node.type if node.kind == "event" else None
-                self.types.update([type] if type else [])
-                self.nodes.append(
-                    {
-                        "graph": uid("graph", graph.id),
-                        "label": node.kind.capitalize(),
-                        "type": type and uid("type", type),
-                        "embedding": next(vectors),
-                        "properties": _node_properties(node, ids[node.id], position, graph.text),
-                    }
-                )
-        self.links += [
-            {
-                "cause": f"node:{ids[edge.source]}",
-                "effect": f"node:{ids[edge.target]}",
-                "relation": edge.relation,
-                "properties": _link_properties(edge, position, graph),
+
+def concept_rows(graph: Graph, concepts: Mapping[str, Concept]) -> Iterator[Row]:
+    ids = _node_ids(graph)
+    for node, concept in concepts.items():
+        id = checksum(concept.key)[:20]
+        yield {"node": f"node:{ids[node]}", "uid": f"concept:{id}", "id": id, "name": concept.name}
+
+
+def _correction_uid(graph: Graph, position: int) -> str:
+    return f"correction:{checksum(graph.id, position)[:32]}"
+
+
+def correction_rows(entry: GraphEntry) -> Iterator[Row]:
+    for position, each in enumerate(entry.graph.corrections):
+        properties = each.model_dump(include={"id", "action", "quotes"}) | {
+            "uid": _correction_uid(entry.graph, position),
+            "position": position,
+            "description": str(each),
+            **entry.correction_states[position],
+        }
+        yield {"document": uid("document", entry.graph.id), "properties": properties}
+
+
+def whole_vectors(signed: SignedGraph) -> Row:
+    """A graph's or a schema's vectors, by the names of their properties."""
+    return {PROPERTIES[part]: vector.tolist() for part, vector in signed.whole.items()}
+
+
+def document_rows(entry: GraphEntry) -> Iterator[Row]:
+    row = _document_row(entry.graph, _node_ids(entry.graph))
+    yield row | {"vectors": whole_vectors(entry.signed)}
+
+
+def event_type(node: Node) -> str | None:
+    return node.type if node.kind == "event" else None
+
+
+def stored_node_rows(entry: GraphEntry) -> Iterator[Row]:
+    graph, ids, vectors = entry.graph, _node_ids(entry.graph), iter(entry.signed.vectors)
+    for position, node in enumerate(graph.nodes):
+        if node.id in ids:
+            yield {
+                "graph": uid("graph", graph.id),
+                "label": node.kind.capitalize(),
+                "type": (type := event_type(node)) and uid("type", type),
+                "embedding": next(vectors).tolist(),
+                "properties": _node_properties(node, ids[node.id], position, graph.text),
             }
-            for position, edge in enumerate(graph.edges)
-        ]
+
+
+def stored_link_rows(entry: GraphEntry) -> Iterator[Row]:
+    ids = _node_ids(entry.graph)
+    for position, edge in enumerate(entry.graph.edges):
+        yield {
+            "cause": f"node:{ids[edge.source]}",
+            "effect": f"node:{ids[edge.target]}",
+            "relation": edge.relation,
+            "properties": _link_properties(edge, position, entry.graph),
+        }
 
 
 def _node_ids(graph: Graph) -> dict[str, str]:
@@ -150,12 +124,20 @@ def _node_ids(graph: Graph) -> dict[str, str]:
 
 
 def _document_row(graph: Graph, stored: Mapping[str, str]) -> Row:
-    document = graph.model_dump(include={"id", "title", "text", "source", "date"}) | {
+    corrections = graph.model_dump(include={"corrections"})["corrections"]
+    document = graph.model_dump(
+        include={"id", "title", "text", "source", "date", "date_source"}
+    ) | {
+        "headings": [each.of(graph.text) for each in graph.headings] or None,
+        "heading_starts": [each.start for each in graph.headings] or None,
+        "heading_ends": [each.end for each in graph.headings] or None,
+        "heading_levels": [each.level for each in graph.headings] or None,
         "uid": uid("document", graph.id),
         "origin": graph.origin,
+        "text_file": graph.text_file,
         "text_sha256": checksum(graph.text),
         "metadata": json.dumps(graph.metadata),
-        "corrections": json.dumps(graph.corrections) if graph.corrections else None,
+        "corrections": json.dumps(corrections) if corrections else None,
     }
     triggers = [
         (position, node.model_dump(exclude_defaults=True))
@@ -175,6 +157,16 @@ def _document_row(graph: Graph, stored: Mapping[str, str]) -> Row:
     }
 
 
+def move_row(old_id: str, graph: Graph) -> Row:
+    """A row of move_documents.cypher. `graph` has the new id."""
+    ids = _node_ids(graph)
+    return _document_row(graph, ids) | {
+        "old": uid("document", old_id),
+        "nodes": ids,
+        "corrections": [_correction_uid(graph, at) for at in range(len(graph.corrections))],
+    }
+
+
 def _node_properties(node: Node, id: str, position: int, text: str) -> Row:
     phrases = [mention.phrase for mention in node.mentions]
     return {
@@ -188,8 +180,8 @@ def _node_properties(node: Node, id: str, position: int, text: str) -> Row:
         "phrases": [(mention.phrase or mention).of(text) for mention in node.mentions],
         "mention_starts": [mention.start for mention in node.mentions],
         "mention_ends": [mention.end for mention in node.mentions],
-        "phrase_starts": [phrase.start if phrase else _NO_PHRASE for phrase in phrases],
-        "phrase_ends": [phrase.end if phrase else _NO_PHRASE for phrase in phrases],
+        "phrase_starts": [phrase.start if phrase else NO_PHRASE for phrase in phrases],
+        "phrase_ends": [phrase.end if phrase else NO_PHRASE for phrase in phrases],
     }
 
 
@@ -201,44 +193,3 @@ def _link_properties(edge: Edge, position: int, graph: Graph) -> Row:
         "evidence_starts": [span.start for span in edge.evidence],
         "evidence_ends": [span.end for span in edge.evidence],
     }
-
-
-def to_graph(row: Row) -> Graph:
-    """The inverse of `Rows.of`, from a row of graphs.cypher."""
-    document = row["document"]
-    nodes = [_node(node) for node in row["nodes"]]
-    for position, trigger in json.loads(row["graph"]["triggers"]):
-        nodes.insert(position, Node(**trigger))
-    return Graph.model_validate(
-        document
-        | {
-            "metadata": json.loads(document["metadata"]),
-            "corrections": json.loads(document.get("corrections", "[]")),
-            "provenance": json.loads(row["graph"]["provenance"]),
-            "nodes": nodes,
-            "edges": [link | {"evidence": _spans(link, "evidence")} for link in row["links"]],
-        }
-    )
-
-
-def _spans(properties: Row, name: str) -> list[Span | None]:
-    return [
-        None if start == _NO_PHRASE else Span(start=start, end=end)
-        for start, end in zip(
-            properties.get(f"{name}_starts", []), properties.get(f"{name}_ends", []), strict=True
-        )
-    ]
-
-
-def _node(properties: Row) -> Node:
-    mentions = zip(_spans(properties, "mention"), _spans(properties, "phrase"), strict=True)
-    return Node(
-        id=properties["key"],
-        kind="event" if properties["is_event"] else "participant",
-        label=properties["name"],
-        type=properties.get("type"),
-        negated=properties["negated"],
-        mentions=[
-            Mention(**dict(trigger), phrase=phrase) for trigger, phrase in mentions if trigger
-        ],
-    )

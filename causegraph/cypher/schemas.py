@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from causegraph.cypher.connection import Row, Run
-from causegraph.cypher.rows import checksum, uid, whole_vectors
-from causegraph.schema import Instance, Schema
-from causegraph.shape import Shape
+from causegraph.cypher.keys import checksum, uid
+from causegraph.cypher.rows import whole_vectors
+from causegraph.records.schema import Instance, Schema
+from causegraph.records.signed_graph import SignedGraph
 
 
 def _step(schema: str, key: str) -> str:
     return f"step:{checksum(schema, key)[:32]}"
 
 
-def _schema_row(schema: Schema, shape: Shape, abstracts: str | None) -> Row:
+def _schema_row(schema: Schema, signed: SignedGraph, abstracts: str | None) -> Row:
     steps = [
         step.model_dump(include={"kind", "type", "negated", "examples"})
         | {"uid": _step(schema.id, step.id), "id": f"{schema.id}/{step.id}", "key": step.id}
@@ -22,17 +23,19 @@ def _schema_row(schema: Schema, shape: Shape, abstracts: str | None) -> Row:
     return {
         "properties": schema.model_dump(include={"id", "name", "description", "source"})
         | {"uid": uid("schema", schema.id), "own_topic": bool(schema.text_embedding)},
-        "vectors": whole_vectors(shape),
+        "vectors": whole_vectors(signed),
         "abstracts": abstracts and uid("graph", abstracts),
         "steps": [
             {"properties": step, "embedding": vector}
-            for step, vector in zip(steps, shape.vectors.tolist(), strict=True)
+            for step, vector in zip(steps, signed.vectors.tolist(), strict=True)
         ],
     }
 
 
-def write_schemas(run: Run, made: Sequence[tuple[Schema, Shape, str | None]], model: str) -> None:
-    """Each schema comes with its shape, and the document that it is an abstraction of, if any.
+def write_schemas(
+    run: Run, made: Sequence[tuple[Schema, SignedGraph, str | None]], model: str
+) -> None:
+    """Each schema comes with its vectors, and the document that it is an abstraction of, if any.
 
     It takes the place of any schema with its id.
     """

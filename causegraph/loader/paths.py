@@ -2,18 +2,15 @@
 
 import io
 import json
-import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from causegraph.errors import InputError, OnError
+from causegraph.errors import InputError, OnError, PassedOver
 from causegraph.limits import FILE_BYTES
 from causegraph.loader.text import decode
-
-log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -31,6 +28,27 @@ def naming(place: object, on_error: OnError) -> Iterator[None]:
         on_error(InputError(f"{place}: {error}"))
 
 
+def blaming(file: str, on_error: OnError) -> OnError:
+    def fail(error: InputError) -> None:
+        error.file = error.file or file
+        on_error(error)
+
+    return fail
+
+
+def is_hidden(name: str) -> bool:
+    """Lock files and a Mac's resource forks count too."""
+    return name.startswith((".", "~$", "__MACOSX")) and name != ".."
+
+
+def pass_over(place: object, names: Collection[str], on_error: OnError) -> None:
+    if names:
+        kinds = ", ".join(sorted({Path(name).suffix or Path(name).name for name in names}))
+        notice = PassedOver(f"{place}: passed over {len(names)} other files ({kinds})")
+        notice.count = len(names)
+        on_error(notice)
+
+
 def files(path: Path, suffixes: Collection[str], on_error: OnError) -> list[Path]:
     """A named file, or the readable files under a folder, apart from hidden and lock files."""
     if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an overlong name.
@@ -42,30 +60,29 @@ def files(path: Path, suffixes: Collection[str], on_error: OnError) -> list[Path
 
     found = []
     for folder, folders, names in os.walk(path, onerror=unreadable):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        found += [Path(folder, name) for name in names if not is_hidden(name)]
     readable = sorted(file for file in found if file.suffix.lower() in suffixes)
     if not readable:
         on_error(
             InputError(f"{path}: no {', '.join(suffixes)} file in this folder; check the path")
         )
-    elif others := sorted({file.suffix or file.name for file in set(found) - set(readable)}):
-        log.warning(
-            f"{path}: passed over {len(found) - len(readable)} other files ({', '.join(others)})"
-        )
+    else:
+        pass_over(path, [str(file) for file in set(found) - set(readable)], on_error)
     return readable
 
 
-def check_size(path: Path) -> None:
-    if (size := path.stat().st_size) > FILE_BYTES:
+def check_size(size: int) -> None:
+    if size > FILE_BYTES:
         raise InputError(f"{size:,} bytes, and a file may have {FILE_BYTES:,}; split it")
-    if not size and path.is_file():
+    if not size:
         raise InputError("an empty file, which holds no text; remove it or fill it in")
 
 
-def whole_text(path: Path) -> str:
-    check_size(path)
-    return decode(path.read_bytes())
+def whole_bytes(path: Path) -> bytes:
+    if path.is_file():
+        check_size(path.stat().st_size)
+    return path.read_bytes()
 
 
 def file_lines(path: Path) -> Iterator[bytes]:

@@ -8,14 +8,15 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from causegraph.errors import InputError
-from causegraph.graph import Document, Graph, Record
 from causegraph.limits import NESTING
 from causegraph.loader.corpora.resin import resin_schemas
 from causegraph.loader.corpora.torquestra import torquestra_graphs
-from causegraph.loader.grid import Table, folded
-from causegraph.loader.tables import Columns
-from causegraph.loader.text import check_prose
-from causegraph.schema import Schema
+from causegraph.loader.dates import date_in_opening
+from causegraph.loader.paths import STDIN
+from causegraph.loader.text import check_prose, plain_headings
+from causegraph.records.base import Record
+from causegraph.records.graph import Document, Graph
+from causegraph.records.schema import Schema
 
 R = TypeVar("R", bound=Record)
 _GRAPH_KEYS = {*Graph.model_fields, "record"} - {"origin"}
@@ -36,12 +37,17 @@ def validated(kind: type[R], fields: dict[str, Any]) -> R:
         raise InputError(f"{place}: {message}" if place else message) from error
 
 
-def checked_document(fields: dict[str, Any]) -> Document:
-    check_prose(fields["text"])
-    return validated(Document, fields)
+def checked_document(fields: dict[str, Any], date_order: str | None = None) -> Document:
+    """One with no date or no headings takes what its text shows."""
+    check_prose(text := fields["text"])
+    found: dict[str, Any] = {"headings": fields.get("headings", plain_headings(text))}
+    if not fields.get("date") and (date := date_in_opening(text, date_order)):
+        found |= {"date": date, "date_source": "text"}
+    file = None if fields["origin"] == STDIN else fields["origin"]
+    return validated(Document, fields | found | {"text_file": file})
 
 
-def _json(text: str, cure: str) -> Any:
+def parse_json(text: str, cure: str) -> Any:
     try:
         parsed = json.loads(text)
     except ValueError as error:
@@ -56,76 +62,43 @@ def _json(text: str, cure: str) -> Any:
     raise InputError(_TOO_DEEP)
 
 
-def _object(line: str) -> dict[str, Any]:
-    record = _json(line, "put one whole object on each line")
+def parse_object(line: str) -> dict[str, Any]:
+    record = parse_json(line, "put one whole object on each line")
     if not isinstance(record, dict):
         raise InputError('not a JSON object; write each line as {"id": ..., "text": ...}')
     return record
 
 
-def _fields(record: dict[str, Any]) -> dict[str, Any]:
+def record_fields(record: dict[str, Any]) -> dict[str, Any]:
     """Keys that mean nothing here are moved into the metadata."""
-    fields = {key: value for key, value in record.items() if key in _GRAPH_KEYS}
-    others = {key: value for key, value in record.items() if key not in _GRAPH_KEYS}
+    headings = record.get("headings")
+    are_offsets = isinstance(headings, list) and all(
+        isinstance(each, dict) and {"start", "end"} <= each.keys() for each in headings
+    )
+    is_dated = record.get("date") and isinstance(record.get("date_source"), str)
+    has_our_form = {"headings": are_offsets, "date_source": is_dated}
+    own = {key for key in _GRAPH_KEYS if has_our_form.get(key, True)}
+    fields = {key: value for key, value in record.items() if key in own}
+    others = {key: value for key, value in record.items() if key not in own}
     if others and isinstance(metadata := fields.get("metadata") or {}, dict):
         fields["metadata"] = others | metadata
     return fields
 
 
-def parse_document(
-    line: str, origin: str, fallback_id: str | None, columns: Columns | None = None
-) -> Document:
-    record, columns = _object(line), columns or Columns()
-    keys = {folded(key): key for key in record} | {key: key for key in record}
-
-    def take(*names: str) -> list[Any]:
-        held = (keys.get(name) or keys.get(folded(name)) for name in names)
-        return [record.pop(key) for key in held if key in record]
-
-    texts = [each for each in take(*columns.text or ["text"]) if isinstance(each, str)]
-    if not (text := "\n\n".join(texts)).strip():
-        raise InputError(
-            'no text; give the document as a string under "text", '
-            f"or give --text-column one of: {', '.join(dict.fromkeys(keys.values()))}"
-        )
-    for field, name in ("id", columns.id), ("date", columns.date), ("title", None):
-        for value in take(name or field):
-            record[field] = value
-    fields = _fields(record) | {"text": text, "origin": origin}
-    if fields.get("id") in (None, ""):
-        fields["id"] = fallback_id or text_id(text)
-    return checked_document(fields)
-
-
-def json_table(text: str) -> Table:
-    """A list of objects, one object, or an object that holds such a list."""
-    parsed = _json(text, "if it has an object on each line, give it the extension .jsonl")
-    if isinstance(parsed, dict):
-        lists = [v for v in parsed.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        parsed = lists[0] if len(lists) == 1 and "text" not in parsed else [parsed]
-    if not (isinstance(parsed, list) and parsed and all(isinstance(r, dict) for r in parsed)):
-        raise InputError('not a list of objects; write it as [{"id": ..., "text": ...}, ...]')
-    rows = [_own_metadata(row) | row for row in parsed]
-    names = list(dict.fromkeys(key for row in rows for key in row))
-    return Table(names, names, {n: [row.get(k) for k in names] for n, row in enumerate(rows, 1)})
-
-
-def _own_metadata(row: dict[str, Any]) -> dict[str, Any]:
-    return row.pop("metadata") if isinstance(row.get("metadata"), dict) else {}
-
-
 def parse_graph(line: str, origin: str, _fallback_id: str | None) -> Graph | Schema:
-    if (record := _object(line)).get("record") == "schema":
+    if (record := parse_object(line)).get("record") == "schema":
         return validated(Schema, {"source": origin} | record)
-    fields = _fields(record)
+    fields = record_fields(record)
     if "nodes" not in fields and "edges" not in fields and fields.get("text"):
         raise InputError("a text with no graph; use `causegraph ingest` to extract one")
-    return validated(Graph, fields | {"origin": origin})
+    graph = validated(Graph, fields | {"origin": origin})
+    graph.text_file = graph.text_file or graph.evident_file()
+    return graph
 
 
 def parse_corpus(text: str, origin: str) -> Sequence[Graph | Schema]:
     """The graphs of a .json file in Torquestra's layout, or the schemas of one in RESIN-11's."""
-    corpus = _json(text, "if it is a graph file, give it the extension .jsonl")
+    corpus = parse_json(text, "if it is a graph file, give it the extension .jsonl")
     try:
         if isinstance(corpus, dict):
             return list(resin_schemas(corpus))

@@ -1,18 +1,19 @@
 """Schemas as people write them: a TOML table each, with links as chains of arrows."""
 
 import tomllib
+from pathlib import Path
 
 from pydantic import ConfigDict, Field
 
-from causegraph.arrows import parse_chain, relation_of
 from causegraph.errors import InputError
-from causegraph.graph import Record, Text
-from causegraph.hierarchy import parents
 from causegraph.loader.records import validated
-from causegraph.schema import Schema, SchemaLink, Step
+from causegraph.records.arrows import parse_chain, relation_of
+from causegraph.records.base import Record, Text
+from causegraph.records.event_types import parents
+from causegraph.records.schema import Schema, SchemaLink, Step
 
 
-class _Table(Record):
+class _SchemaTable(Record):
     model_config = ConfigDict(extra="forbid")
 
     name: Text = ""
@@ -31,13 +32,13 @@ def parse_schemas(text: str, source: str) -> list[Schema]:
     schemas = []
     for id, table in tables.items():
         try:
-            schemas.append(_schema(id, validated(_Table, table), source))
+            schemas.append(_schema(id, validated(_SchemaTable, table), source))
         except InputError as error:
             raise InputError(f"[{id}]: {error}") from error
     return schemas
 
 
-def _schema(id: str, table: _Table, source: str) -> Schema:
+def _schema(id: str, table: _SchemaTable, source: str) -> Schema:
     links = []
     for terms, arrows in map(parse_chain, table.links):
         for cause, effect, sign in arrows:
@@ -57,3 +58,7 @@ def _schema(id: str, table: _Table, source: str) -> Schema:
         steps.append(Step(id=key, label=label, examples=examples, type=type))
     fields = table.model_dump(include={"name", "description"})
     return Schema(id=id, **fields, source=source, nodes=steps, edges=links)
+
+
+def starter_schemas() -> list[Schema]:
+    return parse_schemas(Path(__file__).with_name("starter.toml").read_text("utf-8"), "starter")

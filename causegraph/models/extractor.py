@@ -8,25 +8,22 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from causegraph.batching import BATCH_CHARACTERS, in_batches, size
 from causegraph.errors import InputError, OnError, reraise
-from causegraph.graph import Document, Graph
 from causegraph.models import folder
 from causegraph.models.generator.config import Condition, Settings, Style
 from causegraph.models.generator.prompt import answered_questions, questions_key
+from causegraph.models.text.boilerplate import without_boilerplate
+from causegraph.records.batching import BATCH_CHARACTERS, in_batches, size
+from causegraph.records.graph import Document, Graph
 
 if TYPE_CHECKING:
-    from causegraph.models.draft import Draft
-    from causegraph.models.generator.network import Network as Writer
-    from causegraph.models.llm import Endpoint
-    from causegraph.models.network import Network
-    from causegraph.models.reading import Reader, Reading
+    from causegraph.models.networks import Networks
 
 EXTRACTORS = ("auto", "ilif", "generator", "both", "llm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 
-_REVISION = 3  # Raise this when the same weights and settings would give another graph.
+_REVISION = 4  # Raise this when the same weights and settings would give another graph.
 _GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
 
 
@@ -103,15 +100,17 @@ class Extractor:
         elif self.settings != Settings() or "generator" in given:
             raise InputError(
                 f"The {name} extractor takes no generator, condition, style or sampling. "
-                "Use --extractor generator or --extractor both."
+                "Use the extractor generator, or both."
             )
         if name == "llm":
-            self._llm = *_named_llm(endpoint, llm_model), concurrency
+            if not (llm_model and re.match(r"https?://[^\s/]+\S*$", endpoint or "")):
+                raise InputError(
+                    "The llm extractor sends your documents to a server, so give its `endpoint`, "
+                    "such as http://localhost:11434/v1, and its `llm_model`. Nothing was sent."
+                )
             self.provenance["llm"] = llm_model
         if device not in ("auto", "cpu"):
-            from causegraph.models.precision import choose_device
-
-            choose_device(device)
+            self.device = self.networks.device.type  # An absent device is refused at once.
 
     def _check_taught(self) -> None:
         config = folder.generator_config(self.generator_folder)
@@ -119,33 +118,20 @@ class Extractor:
             if (wanted := getattr(self.settings, option)) not in taught:
                 raise InputError(
                     f"This generator was not taught the {option} {wanted}. "
-                    f"Give --{option} {' or '.join(taught)}, or train one that is."
+                    f"Give `{option}` {' or '.join(taught)}, or train one that is."
                 )
 
     @cached_property
-    def network(self) -> "Network":
-        """iLIF's network. It also types the events that the other extractors find."""
-        from causegraph.models.compiled import load_int8
-        from causegraph.models.precision import choose_device, reading_precision
+    def networks(self) -> "Networks":
+        """PyTorch is imported here, so a run that extracts nothing never waits for it."""
+        from causegraph.models.networks import Networks
 
-        precision = reading_precision(choose_device(self.device), self.precision)
-        if precision == "int8":
-            return load_int8(self.folder)
-        return folder.load(self.folder).for_inference(self.device, precision)
-
-    @cached_property
-    def generator(self) -> "Writer":
-        return folder.load_generator(self.generator_folder).for_inference(self.device)
-
-    @cached_property
-    def _endpoint(self) -> "Endpoint":
-        from causegraph.models.llm import Endpoint
-
-        return Endpoint(*self._llm)
+        return Networks(self)
 
     def batch_characters(self) -> int:
         """How much text to give it at once."""
-        on_gpu = "generator" in vars(self) and self.generator.device.type != "cpu"
+        is_writing = "networks" in vars(self) and "generator" in self.provenance
+        on_gpu = is_writing and self.networks.device.type != "cpu"
         return BATCH_CHARACTERS * (_GPU_BATCHES if on_gpu else 1)
 
     def __call__(self, documents: Sequence[Document], on_error: OnError = reraise) -> list[Graph]:
@@ -160,47 +146,21 @@ class Extractor:
 
         A small batch is the sign of a slow source, so it does not wait for the next.
         """
-        started: deque[tuple[list[Document], Callable[[], list[Reading]]]] = deque()
+        started: deque[tuple[list[Document], Callable[[], Sequence[Any]]]] = deque()
 
         def finished(keep: int) -> Iterator[list[Graph]]:
             while len(started) > keep:
                 documents, readings = started.popleft()
-                yield self._graphs(documents, readings(), on_error)
+                yield list(self.networks.graphs(documents, readings(), on_error))
 
         with ExitStack() as held:
-            reader = cache(lambda: held.enter_context(self._reader()))
+            reader = cache(lambda: held.enter_context(self.networks.reader()))
             for batch in batches:
                 documents = [each for each in batch if self._has_questions(each, on_error)]
-                started.append((documents, reader().start([each.text for each in documents])))
+                texts = [without_boilerplate(each.text) for each in documents]
+                started.append((documents, reader().start(texts)))
                 yield from finished(keep=size(batch) >= self.batch_characters() / 2)
             yield from finished(keep=0)
-
-    def _reader(self) -> "Reader":
-        from causegraph.models.reading import Reader
-
-        return Reader(self.network)
-
-    def _graphs(
-        self, documents: Sequence[Document], readings: Sequence["Reading"], on_error: OnError
-    ) -> list[Graph]:
-        from causegraph.models.decode import with_types
-
-        drafts, threshold = self._drafts(documents, readings)
-        graphs = []
-        for document, reading, draft in zip(documents, readings, drafts, strict=True):
-            if draft is None:
-                cure = "try again, or with a model that supports structured output"
-                on_error(
-                    InputError(f"{document.id}: the endpoint's replies are not graphs; {cure}")
-                )
-                continue
-            nodes, edges = draft.finish(
-                threshold if self.threshold is None else self.threshold, self.acyclic
-            )
-            fields = {name: getattr(document, name) for name in Document.model_fields}
-            nodes = with_types(nodes, reading)
-            graphs.append(Graph(**fields, nodes=nodes, edges=edges, provenance=self.provenance))
-        return graphs
 
     def extract(
         self, documents: Iterable[Document], on_error: OnError = reraise
@@ -215,43 +175,9 @@ class Extractor:
             if key and not answered_questions(document, self.settings.condition):
                 raise InputError(
                     f"{document.id}: no answered {key} in its metadata; "
-                    "add some, or use --condition text"
+                    "add some, or use `condition` text"
                 )
         except InputError as error:
             on_error(error)
             return False
         return True
-
-    def _drafts(
-        self, documents: Sequence[Document], readings: Sequence["Reading"]
-    ) -> tuple[Sequence["Draft | None"], float]:
-        """Each document's weighed draft, and the threshold that goes with them."""
-        from causegraph.models.decode import draft
-        from causegraph.models.fusion import fuse
-
-        if self.name == "llm":
-            return self._endpoint.drafts(readings), 0.0
-        first = self.network.config
-        linked = (draft(reading).weighed(first.calibration) for reading in readings)
-        if self.name == "ilif":
-            return list(linked), first.threshold
-
-        from causegraph.models.generator.drafting import drafts
-
-        second, types = self.generator.config, [each.types_by_offset() for each in readings]
-        written = drafts(self.generator, documents, self.settings, types)
-        written = [each.weighed(second.calibration) for each in written]
-        if self.name == "generator":
-            return written, second.threshold if self.settings.style == "links" else 0.0
-        thresholds = first.threshold, second.threshold
-        fused = (fuse(*both, thresholds) for both in zip(linked, written, strict=True))
-        return [each.weighed(second.fusion) for each in fused], second.fusion_threshold
-
-
-def _named_llm(endpoint: str | None, model: str | None) -> tuple[str, str]:
-    if not (endpoint and model and re.match(r"https?://[^\s/]+\S*$", endpoint)):
-        raise InputError(
-            "The llm extractor sends your documents to a server, so name it and its model: "
-            "--endpoint http://localhost:11434/v1 --llm-model NAME. Nothing was sent."
-        )
-    return endpoint, model

@@ -1,1 +1,1 @@
-"""Alignment, matching, clustering, motifs and induction, over shapes in memory."""
+"""Compare stories, match them to schemas, and find clusters, motifs and new schemas."""

@@ -1,14 +1,13 @@
-"""Pair the nodes of two shapes, and see which signed, directed links the pairing keeps."""
+"""Pair the nodes of two graphs, and see which signed, directed links the pairing keeps."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from causegraph.arrows import relation_of
-from causegraph.findings import NamedLink, Pairing, Resemblance
-from causegraph.shape import Array, Shape, Signed
+from causegraph.records.arrows import relation_of
+from causegraph.records.schema_results import NamedLink, Pairing, Resemblance
+from causegraph.records.signed_graph import Array, SignedGraph, SignedLink, signed_paths
 
 _SAME_TYPE = 0.1  # Added to the cosine of two names.
 _KEPT_LINK = 0.12  # Likewise, for each link that a pair keeps. Too little to outbid equal names.
@@ -23,19 +22,13 @@ class Scale(NamedTuple):
     same: float
 
 
-def _reach(shape: Shape) -> dict[Signed, float]:
+def _reach(signed: SignedGraph) -> dict[SignedLink, float]:
     """How well each pair of nodes is joined with each net sign."""
-    onward = defaultdict(list)
-    for a, b, sign in shape.links:
-        onward[a].append((b, sign))
-    reached, front = dict.fromkeys(shape.links, 1.0), set(shape.links)
-    for _ in range(2):
-        front = {(a, c, s * t) for a, b, s in front for c, t in onward[b] if c != a} - set(reached)
-        reached |= dict.fromkeys(front, _BY_PATH)
-    return reached
+    direct = dict.fromkeys(signed.links, 1.0)
+    return dict.fromkeys(signed_paths(direct), _BY_PATH) | direct
 
 
-def _kept(pairs: Array, ours: Shape, reach: dict[Signed, float]) -> Array:
+def _kept(pairs: Array, ours: SignedGraph, reach: dict[SignedLink, float]) -> Array:
     """For each pair of nodes, how many of our links it would keep, given the other `pairs`."""
     kept = np.zeros_like(pairs)
     for sign in 1, -1:
@@ -51,19 +44,19 @@ def _kept(pairs: Array, ours: Shape, reach: dict[Signed, float]) -> Array:
     return kept
 
 
-def named(shape: Shape, link: Signed) -> NamedLink:
-    cause, effect = (shape.nodes[end].name for end in link[:2])
+def named(signed: SignedGraph, link: SignedLink) -> NamedLink:
+    cause, effect = (signed.nodes[end].name for end in link[:2])
     return NamedLink(cause=cause, relation=relation_of(link[2]), effect=effect)
 
 
 class Alignment:
     """`pairs` maps our nodes to theirs, one to one; `fit` says how alike two are, from 0 to 1.
 
-    `our_links` and `their_links` have a credit for each link: positive if the other shape keeps
+    `our_links` and `their_links` have a credit for each link: positive if the other graph keeps
     it, negative if that contradicts it.
     """
 
-    def __init__(self, ours: Shape, theirs: Shape, scale: Scale) -> None:
+    def __init__(self, ours: SignedGraph, theirs: SignedGraph, scale: Scale) -> None:
         self.ours, self.theirs = ours, theirs
         self.pairs: dict[int, int] = {}
         self.fit: Array = np.zeros((len(ours.nodes), len(theirs.nodes)), np.float32)
@@ -74,7 +67,7 @@ class Alignment:
         self.our_links = _credits(ours, theirs, self.pairs, self.fit, their_reach)
         self.their_links = _credits(theirs, ours, back, self.fit.T, our_reach)
 
-    def _pair(self, scale: Scale, *reach: dict[Signed, float]) -> None:
+    def _pair(self, scale: Scale, *reach: dict[SignedLink, float]) -> None:
         ours, theirs = self.ours, self.theirs
         types = [np.array([node.type or "" for node in each.nodes]) for each in (ours, theirs)]
         same_type = (types[0][:, None] == types[1]) & (types[1] != "")
@@ -122,7 +115,11 @@ class Alignment:
 
 
 def _credits(
-    ours: Shape, theirs: Shape, pairs: dict[int, int], fit: Array, reach: dict[Signed, float]
+    ours: SignedGraph,
+    theirs: SignedGraph,
+    pairs: dict[int, int],
+    fit: Array,
+    reach: dict[SignedLink, float],
 ) -> list[float]:
     credits = []
     for a, b, sign in ours.links:

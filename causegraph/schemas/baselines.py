@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-from causegraph.shape import Array, Shape, unit
+from causegraph.records.signed_graph import Array, SignedGraph, unit
 
 _POINTS = np.linspace(0.01, 2.5, 25)
 _WALK_STEPS = 5
@@ -21,13 +21,13 @@ def tfidf(texts: Iterable[str]) -> Any:
     return TfidfTransformer(sublinear_tf=True).fit_transform(counts)
 
 
-def feather(shape: Shape) -> Array:
+def feather(signed: SignedGraph) -> Array:
     """The characteristic functions of degree and clustering over random walks.
 
     This is FEATHER-G (Rozemberczki and Sarkar, 2020). It sees no name, sign or direction.
     """
-    size = max(len(shape.nodes), 1)
-    a, b = np.array([link[:2] for link in shape.links], int).reshape(-1, 2).T
+    size = max(len(signed.nodes), 1)
+    a, b = np.array([link[:2] for link in signed.links], int).reshape(-1, 2).T
     joined = sparse.csr_array((np.ones(len(a)), (a, b)), (size, size))
     joined = ((joined + joined.T) > 0).astype(float)
     degree = joined.sum(1)

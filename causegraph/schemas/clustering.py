@@ -14,6 +14,7 @@ from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import normalize
 
 from causegraph.errors import InputError
+from causegraph.models.text.words import lemma
 
 Labels = NDArray[np.int64]
 
@@ -68,6 +69,6 @@ def names(texts: Iterable[str], labels: Sequence[int] | Labels) -> list[str]:
         merit = (counts / size - elsewhere) * counts / totals
         for at in np.argsort(-merit, kind="stable")[:20]:
             if counts[at]:
-                chosen.setdefault(words[at][:4], words[at])  # Not both "flood" and "flooded".
+                chosen.setdefault(lemma(words[at]), words[at])  # Not both "flood" and "flooded".
         found.append(", ".join(list(chosen.values())[:_NAME_WORDS]) or "unnamed")
     return found

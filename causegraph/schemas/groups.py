@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from causegraph.polarity import polarity
-from causegraph.shape import Array, Role, Shape, unit
-from causegraph.words import stumbler
+from causegraph.models.text.polarity import polarity
+from causegraph.models.text.words import stumbler
+from causegraph.records.signed_graph import Array, NamedNode, SignedGraph, unit
 
 Embed = Callable[[Sequence[str]], Array]
 Wording = tuple[str, bool, bool]  # A name, whether it is negated, and whether it is a participant.
@@ -21,7 +21,7 @@ _CHUNK = 2000
 _NUMBER = re.compile(r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b")
 
 
-def _wording(node: Role) -> Wording:
+def _wording(node: NamedNode) -> Wording:
     return " ".join(node.name.casefold().split()), node.negated, node.participant
 
 
@@ -37,7 +37,7 @@ class Groups:
     numbers: dict[Wording, int]
     members: list[list[Wording]]
 
-    def of(self, node: Role) -> int:
+    def of(self, node: NamedNode) -> int:
         return self.numbers[_wording(node)]
 
     def name(self, group: int) -> str:
@@ -52,7 +52,7 @@ class Names:
         self._vectors: dict[Wording, Array] = {}
         self._triggers: dict[Wording, str] = {}
 
-    def add(self, nodes: Iterable[Role], vectors: Iterable[Array]) -> None:
+    def add(self, nodes: Iterable[NamedNode], vectors: Iterable[Array]) -> None:
         """The nodes of one document."""
         seen = set()
         for node, vector in zip(nodes, vectors, strict=True):
@@ -62,12 +62,12 @@ class Names:
                 self._triggers[wording] = min(trigger, self._triggers.get(wording, trigger))
         self.counts.update(seen)
 
-    def take(self, shapes: Iterable[Shape]) -> list[Shape]:
-        """Add shapes' nodes. Returns the shapes without their nodes' vectors, to spare memory."""
+    def take(self, signed_graphs: Iterable[SignedGraph]) -> list[SignedGraph]:
+        """Add graphs' nodes. Returns the graphs without their nodes' vectors, to spare memory."""
         kept = []
-        for shape in shapes:
-            self.add(shape.nodes, shape.vectors)
-            kept.append(replace(shape, vectors=shape.vectors[:0].copy()))
+        for signed in signed_graphs:
+            self.add(signed.nodes, signed.vectors)
+            kept.append(replace(signed, vectors=signed.vectors[:0].copy()))
         return kept
 
     def _meanings(self, wordings: Sequence[Wording], embed: Embed) -> Array:

@@ -6,21 +6,21 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from causegraph.arrows import relation_of
 from causegraph.errors import InputError
-from causegraph.schema import Instance, Schema, SchemaLink, Step
+from causegraph.records.arrows import relation_of
+from causegraph.records.schema import Instance, Schema, SchemaLink, Step
+from causegraph.records.signed_graph import SignedGraph, SignedLink, unit
 from causegraph.schemas.groups import Embed, Names
-from causegraph.shape import Shape, Signed, unit
 
 _ALIKE = 0.56
 _EXAMPLES = 5
 _UNLINKED_SHARE = 0.3  # An event this common is a step even if none of its links is.
 
 
-def _strongest(support: Counter[Signed], least: int, most_steps: int) -> list[Signed]:
+def _strongest(support: Counter[SignedLink], least: int, most_steps: int) -> list[SignedLink]:
     """Of rival links between two steps the better supported stays; a fix may answer its cause."""
     steps: set[int] = set()
-    kept: list[Signed] = []
+    kept: list[SignedLink] = []
     for (a, b, sign), count in sorted(support.items(), key=lambda pair: (-pair[1], pair[0])):
         if count < least:
             break
@@ -34,7 +34,7 @@ def _strongest(support: Counter[Signed], least: int, most_steps: int) -> list[Si
 def induce(
     id: str,
     name: str,
-    stories: Iterable[Shape],
+    stories: Iterable[SignedGraph],
     embed: Embed,
     min_support: float = 0.03,
     most_steps: int = 12,
@@ -44,35 +44,35 @@ def induce(
     The stories need their nodes' vectors and their text's.
     """
     names = Names()
-    shapes = names.take(stories)
+    signed_graphs = names.take(stories)
     groups = names.grouped(embed, _ALIKE)
-    roles = [[groups.of(node) for node in shape.nodes] for shape in shapes]
+    roles = [[groups.of(node) for node in signed.nodes] for signed in signed_graphs]
     told = [
-        {(role[a], role[b], sign) for a, b, sign in shape.links if role[a] != role[b]}
-        for shape, role in zip(shapes, roles, strict=True)
+        {(role[a], role[b], sign) for a, b, sign in signed.links if role[a] != role[b]}
+        for signed, role in zip(signed_graphs, roles, strict=True)
     ]
-    least = max(min(2, len(shapes)), math.ceil(min_support * len(shapes)))
+    least = max(min(2, len(signed_graphs)), math.ceil(min_support * len(signed_graphs)))
     links = _strongest(Counter(link for each in told for link in each), least, most_steps)
     ends = dict.fromkeys(end for link in links for end in link[:2])
     for group, count in Counter(g for role in roles for g in sorted(set(role))).most_common():
-        if len(ends) < most_steps and count >= max(least, _UNLINKED_SHARE * len(shapes)):
+        if len(ends) < most_steps and count >= max(least, _UNLINKED_SHARE * len(signed_graphs)):
             ends.setdefault(group)
     if not ends:
         raise InputError(
-            f"No link or event is shared by {least} of these {len(shapes)} documents. "
-            "Choose more documents, or ones that are more alike, or lower --min-support."
+            f"No link or event is shared by {least} of these {len(signed_graphs)} documents. "
+            "Choose more documents, or ones that are more alike, or lower `min_support`."
         )
     keys = {group: f"s{number}" for number, group in enumerate(ends, 1)}
     types: dict[int, Counter[str | None]] = {group: Counter() for group in keys}
     instances = []
-    for shape, role, own in zip(shapes, roles, told, strict=True):
-        playing = [pair for pair in zip(shape.nodes, role, strict=True) if pair[1] in keys]
+    for signed, role, own in zip(signed_graphs, roles, told, strict=True):
+        playing = [pair for pair in zip(signed.nodes, role, strict=True) if pair[1] in keys]
         for node, group in playing:
             types[group][node.type] += 1
         has = len({group for _, group in playing}) + len(own.intersection(links))
         instances.append(
             Instance(
-                document=shape.id,
+                document=signed.id,
                 score=round(has / (len(keys) + len(links)), 3),
                 roles={node.key: keys[group] for node, group in playing},
                 founder=True,
@@ -98,5 +98,7 @@ def induce(
             for a, b, sign in links
         ],
         instances=instances,
-        text_embedding=unit(np.mean([shape.whole["text"] for shape in shapes], 0)).tolist(),
+        text_embedding=unit(
+            np.mean([signed.whole["text"] for signed in signed_graphs], 0)
+        ).tolist(),
     )

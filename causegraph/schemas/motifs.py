@@ -8,8 +8,8 @@ from itertools import accumulate, combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from causegraph.arrows import relation_of
-from causegraph.shape import Shape, Signed
+from causegraph.records.arrows import relation_of
+from causegraph.records.signed_graph import SignedGraph, SignedLink
 
 Ints = NDArray[np.int64]
 
@@ -19,14 +19,14 @@ _NONE = -1  # As a node, no node. As a label, a node that has none.
 
 
 @dataclass
-class Found:
+class CountedMotif:
     """`examples` has, for a few documents, their place and the links that make the motif."""
 
     motif: str
     shape: str
     support: int
     lift: float
-    examples: list[tuple[int, list[Signed]]]
+    examples: list[tuple[int, list[SignedLink]]]
 
 
 def lift(support: int, by_chance: float) -> float:
@@ -37,13 +37,13 @@ def lift(support: int, by_chance: float) -> float:
 class Wiring:
     """The linked nodes of many documents, numbered through, each with its links out."""
 
-    def __init__(self, shapes: Sequence[Shape]) -> None:
-        self.starts = [0, *accumulate(len(shape.nodes) for shape in shapes)]
-        self.document = np.arange(len(shapes)).repeat(np.diff(self.starts))
+    def __init__(self, stories: Sequence[SignedGraph]) -> None:
+        self.starts = [0, *accumulate(len(story.nodes) for story in stories)]
+        self.document = np.arange(len(stories)).repeat(np.diff(self.starts))
         self.out: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self.into: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for shape, start in zip(shapes, self.starts, strict=False):
-            for a, b, sign in shape.links:
+        for story, start in zip(stories, self.starts, strict=False):
+            for a, b, sign in story.links:
                 self.out[start + a].append((start + b, sign))
                 self.into[start + b].append((start + a, sign))
         self.linked = np.array(sorted({*self.out, *self.into}), np.int64)
@@ -56,13 +56,13 @@ class Wiring:
             places[self.linked] = chance.permutation(self.linked)
             yield places
 
-    def example(self, links: Sequence[Signed]) -> tuple[int, list[Signed]]:
+    def example(self, links: Sequence[SignedLink]) -> tuple[int, list[SignedLink]]:
         start = self.starts[document := int(self.document[links[0][0]])]
         return document, [(a - start, b - start, sign) for a, b, sign in links]
 
 
 # A form is a shape's name and its links among the places 0, 1 and 2.
-Form = tuple[str, tuple[Signed, ...]]
+Form = tuple[str, tuple[SignedLink, ...]]
 
 
 def _instances(wiring: Wiring) -> Iterator[tuple[Form, tuple[int, int, int]]]:
@@ -122,14 +122,14 @@ def _written(form: Form, names: Sequence[str]) -> str:
 
 
 def mine(
-    shapes: Sequence[Shape],
+    stories: Sequence[SignedGraph],
     labels: Sequence[str | None],
     wanted: Collection[str],
     min_support: int = 2,
     seed: int = 0,
-) -> Iterator[Found]:
+) -> Iterator[CountedMotif]:
     """The motifs of the `wanted` shapes. `labels` has one for every node of every document."""
-    wiring, names = Wiring(shapes), sorted({label for label in labels if label is not None})
+    wiring, names = Wiring(stories), sorted({label for label in labels if label is not None})
     number = {name: at for at, name in enumerate(names)}
     coded = np.array([_NONE if each is None else number[each] for each in labels], np.int64)
     shuffled = [coded[places] for places in wiring.shuffles(seed)]
@@ -149,7 +149,7 @@ def mine(
         starts = np.cumsum(support) - support
         for at in np.flatnonzero(support >= min_support):
             some = nodes[firsts[starts[at] :][: min(support[at], EXAMPLES)]].tolist()
-            yield Found(
+            yield CountedMotif(
                 _written(form, [names[coded[node]] for node in some[0] if node != _NONE]),
                 form[0],
                 int(support[at]),

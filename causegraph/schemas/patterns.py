@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from causegraph.arrows import parse_chain, relation_of
 from causegraph.errors import InputError
-from causegraph.hierarchy import lineage, parents
-from causegraph.polarity import are_opposed, polarity
+from causegraph.models.text.polarity import are_opposed, polarity
+from causegraph.records.arrows import parse_chain, relation_of
+from causegraph.records.event_types import lineage, parents
+from causegraph.records.signed_graph import Array, NamedNode, SignedGraph, SignedLink
 from causegraph.schemas.groups import Embed
-from causegraph.schemas.motifs import EXAMPLES, SHUFFLES, Found, Wiring, lift
-from causegraph.shape import Array, Role, Shape, Signed
+from causegraph.schemas.motifs import EXAMPLES, SHUFFLES, CountedMotif, Wiring, lift
 
 _ANY = "*"
 _MOST_LINKS = 4
 _CLOSE = 0.6
 
-Path = tuple[list[int], list[Signed]]
+Path = tuple[list[int], list[SignedLink]]
 
 
 def _words(text: str) -> set[str]:
@@ -40,7 +40,7 @@ class Pattern:
     def needs_vectors(self) -> bool:
         return bool(self._vectors)
 
-    def _stands_for(self, term: str, node: Role, vector: Array | None) -> bool:
+    def _stands_for(self, term: str, node: NamedNode, vector: Array | None) -> bool:
         if term == _ANY or (node.type and term in lineage(node.type)):
             return True
         if term in parents():
@@ -50,13 +50,13 @@ class Pattern:
             polarity(term), polarity(node.name, node.negated)
         )
 
-    def noting(self, shapes: Iterable[Shape]) -> Iterator[Shape]:
-        """Pass on the shapes that will be searched, and note which terms each node can be."""
-        for shape in shapes:
-            for at, node in enumerate(shape.nodes):
-                vector = shape.vectors[at] if len(shape.vectors) else None
+    def noting(self, signed_graphs: Iterable[SignedGraph]) -> Iterator[SignedGraph]:
+        """Pass on the graphs that will be searched, and note which terms each node can be."""
+        for signed in signed_graphs:
+            for at, node in enumerate(signed.nodes):
+                vector = signed.vectors[at] if len(signed.vectors) else None
                 self._fits.append([self._stands_for(term, node, vector) for term in self.terms])
-            yield shape
+            yield signed
 
     def _paths(self, wiring: Wiring, fits: Sequence[Sequence[bool]], path: Path) -> Iterator[Path]:
         nodes, links = path
@@ -82,9 +82,9 @@ class Pattern:
 
     def _occurrences(
         self, wiring: Wiring, fits: Sequence[Sequence[bool]], labels: Sequence[str | None]
-    ) -> dict[tuple[str, ...], dict[int, list[Signed]]]:
+    ) -> dict[tuple[str, ...], dict[int, list[SignedLink]]]:
         """For the pattern, and for each way of filling its stars, one occurrence a document."""
-        found: dict[tuple[str, ...], dict[int, list[Signed]]] = defaultdict(dict)
+        found: dict[tuple[str, ...], dict[int, list[SignedLink]]] = defaultdict(dict)
         for first in (node for node in wiring.linked.tolist() if fits[node][0]):
             for nodes, links in self._paths(wiring, fits, ([first], [])):
                 pairs = zip(self.terms, nodes, strict=True)
@@ -94,10 +94,14 @@ class Pattern:
         return found
 
     def search(
-        self, shapes: Sequence[Shape], labels: Sequence[str | None], min_support: int, seed: int
-    ) -> Iterator[Found]:
+        self,
+        signed_graphs: Sequence[SignedGraph],
+        labels: Sequence[str | None],
+        min_support: int,
+        seed: int,
+    ) -> Iterator[CountedMotif]:
         """The pattern as it was given, if it occurs at all; then with labels for its stars."""
-        wiring = Wiring(shapes)
+        wiring = Wiring(signed_graphs)
         found = self._occurrences(wiring, self._fits, labels)
         by_chance = dict.fromkeys(found, 0.0)
         for places in map(np.ndarray.tolist, wiring.shuffles(seed) if found else []):
@@ -108,7 +112,7 @@ class Pattern:
         for terms, documents in found.items():
             is_whole, support = list(terms) == self.terms, len(documents)
             if is_whole or support >= min_support:
-                yield Found(
+                yield CountedMotif(
                     self._written(terms),
                     "pattern" if is_whole else "filled",
                     support,

@@ -4,14 +4,14 @@ from typing import Literal
 
 import networkx as nx
 
-from causegraph.findings import NamedLink, Prediction, Resemblance
-from causegraph.schema import Schema
+from causegraph.records.schema import Schema
+from causegraph.records.schema_results import NamedLink, Prediction, Resemblance
 
-Kind = Literal["cause", "between", "next", "blocker", "other"]
-_ORDER: tuple[Kind, ...] = ("cause", "between", "next", "blocker", "other")
+Position = Literal["cause", "between", "next", "blocker", "other"]
+_ORDER: tuple[Position, ...] = ("cause", "between", "next", "blocker", "other")
 
 
-def _kind(step: str, schema: Schema, told: set[str]) -> Kind:
+def _kind(step: str, schema: Schema, told: set[str]) -> Position:
     """A fix follows from the trouble that it blocks, so only ENABLES says what comes first."""
     enables: nx.DiGraph[str] = nx.empty_graph([each.id for each in schema.nodes], nx.DiGraph)
     enables.add_edges_from((e.source, e.target) for e in schema.edges if e.relation == "ENABLES")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import expit
 
-from causegraph.findings import Resemblance
+from causegraph.records.schema_results import Resemblance
+from causegraph.records.signed_graph import PART_OF, SignedGraph
 from causegraph.schemas.alignment import Alignment, Scale
-from causegraph.shape import PART_OF, Shape
 
 STORY_SCALE, SCHEMA_SCALE = Scale(0.15, 0.5), Scale(0.42, 0.7)
 _ALIGNMENT_SHARE = {"story": 0.15, "structure": 0.8}
@@ -15,7 +15,7 @@ _ALIGNMENT_SHARE = {"story": 0.15, "structure": 0.8}
 _MATCH_WEIGHTS = {"bias": -9.67, "text": 16.64, "structure": 6.76, "alignment": 4.56}
 
 
-def cosine(a: Shape, b: Shape, part: str) -> float:
+def cosine(a: SignedGraph, b: SignedGraph, part: str) -> float:
     return float(a.whole[part] @ b.whole[part]) if part in a.whole and part in b.whole else 0.0
 
 
@@ -24,15 +24,15 @@ def _best(scored: Iterable[tuple[float, Alignment]]) -> list[Resemblance]:
     return [aligned.explained(score) for score, aligned in ranked]
 
 
-def explain(story: Shape, other: Shape, score: float) -> Resemblance:
+def explain(story: SignedGraph, other: SignedGraph, score: float) -> Resemblance:
     return Alignment(story, other, STORY_SCALE).explained(score)
 
 
-def rank_stories(story: Shape, others: Iterable[Shape], by: str) -> list[Resemblance]:
+def rank_stories(story: SignedGraph, others: Iterable[SignedGraph], by: str) -> list[Resemblance]:
     """By a vector's cosine, blended for "story" and "structure" with how well the graphs align."""
     share = _ALIGNMENT_SHARE.get(by, 0.0)
 
-    def scored(other: Shape) -> tuple[float, Alignment]:
+    def scored(other: SignedGraph) -> tuple[float, Alignment]:
         aligned = Alignment(story, other, STORY_SCALE)
         near = cosine(story, other, PART_OF[by])
         return (1 - share) * near + share * aligned.likeness, aligned
@@ -53,7 +53,7 @@ def match_signals(aligned: Alignment) -> dict[str, float]:
     }
 
 
-def rank_schemas(story: Shape, schemas: Iterable[Shape]) -> list[Resemblance]:
+def rank_schemas(story: SignedGraph, schemas: Iterable[SignedGraph]) -> list[Resemblance]:
     """The best schema's score is about the chance that it fits.
 
     Kindred schemas share their topic and some steps, so each is marked down by how far it trails.

@@ -11,13 +11,16 @@ _DUMP = "neo4j.dump"
 
 
 def back_up(server: PrivateServer, file: Path) -> None:
-    """The server is stopped meanwhile. `file` appears only when it is whole."""
+    """The server is stopped meanwhile. `file` appears only when whole, and is private."""
     server.start()  # After a crash, this replays the log, which a dump needs.
     with server.lock, TemporaryDirectory(dir=file.resolve().parent) as scratch:
         server.stop()
-        if not server.admin("database", "dump", "neo4j", f"--to-path={scratch}"):
+        dump = Path(scratch, _DUMP)
+        is_done = server.admin("database", "dump", "neo4j", f"--to-path={scratch}")
+        if not (is_done and dump.exists() and dump.stat().st_size):
             raise DatabaseError(f"The backup failed, perhaps for lack of space. See {server.log}.")
-        Path(scratch, _DUMP).replace(file)
+        dump.chmod(0o600)
+        dump.replace(file)
 
 
 def restore(server: PrivateServer, file: Path) -> None:

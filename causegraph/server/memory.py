@@ -25,7 +25,7 @@ def allowance(store: int, machine: int) -> Memory:
     """
     wanted = int(_ROOM_TO_GROW * store)
     return Memory(
-        heap=max(512, min(1024 + store // 8, machine // 8, 8192)),
+        heap=max(512, min(2048 + store // 8, machine // 8, 8192)),
         page_cache=max(128, min(max(wanted, machine // 16), machine // 4)),
     )
 

@@ -8,6 +8,7 @@ import secrets
 import socket
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,6 @@ from filelock import FileLock
 from causegraph.errors import DatabaseError
 from causegraph.server import jars, ui
 from causegraph.server.memory import Memory, for_library
-from causegraph.workbench.browser import style
 
 log = logging.getLogger(__name__)
 
@@ -65,10 +65,14 @@ class Running:
 class PrivateServer:
     """The server of the library in `home` (default: `CAUSEGRAPH_HOME`, or the user's data folder).
 
-    It is recognised by its command line, so there is no pid file to go stale.
+    It is recognised by its command line, so there is no pid file to go stale. `pages` gives what
+    is added to its Neo4j Browser.
     """
 
-    def __init__(self, home: str | Path | None = None) -> None:
+    def __init__(
+        self, home: str | Path | None = None, pages: Callable[[], ui.BrowserPages] = ui.BrowserPages
+    ) -> None:
+        self._pages = pages
         home = home or os.environ.get("CAUSEGRAPH_HOME") or platformdirs.user_data_dir("causegraph")
         self.home = Path(home).expanduser().resolve()
         self.folder = self.home / "neo4j"
@@ -131,10 +135,6 @@ class PrivateServer:
         """What it would be given if it started now."""
         return for_library(self.store)
 
-    def serves_guide(self) -> bool:
-        """False for a server that an earlier release started."""
-        return "post_connect_cmd" in self._conf.read_text("utf-8")
-
     def admin(self, *command: str) -> bool:
         """Run one of Neo4j's administration commands, and say whether it worked."""
         if not self._conf.exists():
@@ -152,14 +152,19 @@ class PrivateServer:
         template = Template(Path(__file__).with_name("neo4j.conf").read_text("utf-8"))
         self._conf.parent.mkdir(exist_ok=True)
         conf = template.substitute(
-            bolt=bolt, http=http, page_cache=self.memory().page_cache, style=json.dumps(style())
+            bolt=bolt,
+            http=http,
+            page_cache=self.memory().page_cache,
+            style=json.dumps(self._pages().style),
         )
         self._conf.write_text(conf, "utf-8")
         return bolt, http
 
     def _launch(self) -> Running:
         folder = jars.fetch()
-        classpath = os.pathsep.join(map(str, (ui.unpack(folder), folder / "*")))
+        classpath = os.pathsep.join(
+            map(str, (ui.unpack(folder, self._pages().files), folder / "*"))
+        )
         log.info(f"Starting Neo4j for the library in {self.home}")
         bolt, http = self._configure()
         if not (self.folder / "data" / "databases" / "system").exists():

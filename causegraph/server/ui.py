@@ -6,18 +6,24 @@ Neo4j serves only the first browser/ folder on its classpath, so they cannot be 
 import hashlib
 import json
 import shutil
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 from zipfile import ZipFile
 
 from filelock import FileLock
 
-from causegraph.workbench import browser
+
+@dataclass
+class BrowserPages:
+    """The `files` to serve under browser/causegraph/, by name, and the `style` of graphs."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    style: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
-def unpack(jars: Path) -> Path:
+def unpack(jars: Path, files: dict[str, str]) -> Path:
     """The folder to put on the classpath. It is made once for all libraries."""
-    files = browser.files()
     folder = jars / f"ui-{hashlib.sha256(json.dumps(files).encode()).hexdigest()[:8]}"
     with FileLock(jars / "lock"):
         if not folder.exists():

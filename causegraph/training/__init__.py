@@ -1,1 +1,1 @@
-"""Trainers and metrics, over the loader's corpus readers."""
+"""The trainers, the labels that teach them, and the link scores that calibrate them."""

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from sklearn.linear_model import LogisticRegression
 
-from causegraph.graph import Graph
-from causegraph.models.decode import draft
-from causegraph.models.draft import Draft
-from causegraph.models.fusion import fuse
-from causegraph.models.generator.config import Config as GeneratorConfig
-from causegraph.models.network import Config
-from causegraph.models.reading import Reading
-from causegraph.training.metrics import Alignment, score_links
+from causegraph.models.drafts.draft import Draft
+from causegraph.models.drafts.fusion import fuse
+from causegraph.models.generator.config import GeneratorConfig
+from causegraph.models.ilif.decode import draft
+from causegraph.models.ilif.network import IlifConfig
+from causegraph.models.ilif.reading import Reading
+from causegraph.records.graph import Graph
+from causegraph.training.metrics import ReferenceAlignment, score_links
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +32,16 @@ def score_drafts(
     )
 
 
-def score(config: Config, readings: Sequence[Reading], graphs: Sequence[Graph]) -> dict[str, float]:
+def score(
+    config: IlifConfig, readings: Sequence[Reading], graphs: Sequence[Graph]
+) -> dict[str, float]:
     return score_drafts(list(map(draft, readings)), graphs, config.calibration, config.threshold)
 
 
 def _fitted(drafts: Sequence[Draft], graphs: Sequence[Graph]) -> Weights | None:
     signals, right = [], []
     for each, graph in zip(drafts, graphs, strict=True):
-        aligned = Alignment(graph, graph.model_copy(update={"nodes": each.nodes}))
+        aligned = ReferenceAlignment(graph, graph.model_copy(update={"nodes": each.nodes}))
         signals += [candidate.signals for candidate in each.candidates]
         right += [aligned.is_right(candidate.edge) for candidate in each.candidates]
     if min(right.count(True), right.count(False)) < _FEWEST_OF_EACH:
@@ -58,7 +60,7 @@ def _precise_threshold(drafts: Sequence[Draft], graphs: Sequence[Graph], weights
     return hundredths / 100
 
 
-def calibrate(config: Config, readings: Sequence[Reading], graphs: Sequence[Graph]) -> None:
+def calibrate(config: IlifConfig, readings: Sequence[Reading], graphs: Sequence[Graph]) -> None:
     """Fit iLIF's `calibration` and `threshold`."""
     drafts = list(map(draft, readings))
     if weights := _fitted(drafts, graphs):
@@ -68,7 +70,7 @@ def calibrate(config: Config, readings: Sequence[Reading], graphs: Sequence[Grap
 def calibrate_generator(
     config: GeneratorConfig,
     written: Sequence[Draft],
-    ilif: Config,
+    ilif: IlifConfig,
     readings: Sequence[Reading],
     graphs: Sequence[Graph],
 ) -> dict[str, dict[str, float]]:

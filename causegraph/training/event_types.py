@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from causegraph.loader.corpora.article import Article
-from causegraph.models.network import Network
-from causegraph.models.reading import window_batches
+from causegraph.models.ilif.network import IlifNetwork
+from causegraph.models.ilif.reading import window_batches
 from causegraph.training.loop import Schedule, fit
 from causegraph.training.metrics import prf
 
@@ -17,7 +17,7 @@ _WORDS_PER_STEP = 512
 
 
 @torch.no_grad()
-def _features(network: Network, articles: Sequence[Article]) -> tuple[Tensor, Tensor]:
+def _features(network: IlifNetwork, articles: Sequence[Article]) -> tuple[Tensor, Tensor]:
     """The features and the class of every word that has a letter."""
     device = next(network.parameters()).device
     work = []
@@ -37,7 +37,9 @@ def _features(network: Network, articles: Sequence[Article]) -> tuple[Tensor, Te
     return torch.cat(features), torch.cat(labels)
 
 
-def train_types(network: Network, articles: Sequence[Article], seed: int, epochs: int = 4) -> None:
+def train_types(
+    network: IlifNetwork, articles: Sequence[Article], seed: int, epochs: int = 4
+) -> None:
     """Replace the type head. One sentence in twenty is held out to choose its threshold."""
     torch.manual_seed(seed)
     network.reset_types(sorted({name for each in articles for name in each.types.values()}))

@@ -9,11 +9,12 @@ import torch
 from torch import Tensor
 
 from causegraph.errors import InputError
-from causegraph.graph import Graph
-from causegraph.models.batch import Batch, by_size
-from causegraph.models.network import NOT_A_NODE, Network
-from causegraph.models.passage import Window
-from causegraph.models.precision import choose_device
+from causegraph.models.backend.padding import by_size
+from causegraph.models.backend.precision import choose_device, narrow
+from causegraph.models.ilif.batch import Batch
+from causegraph.models.ilif.network import NOT_A_NODE, IlifNetwork
+from causegraph.models.text.passage import Window
+from causegraph.records.graph import Graph
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
 from causegraph.training.losses import extractor_loss
 from causegraph.training.targets import Targets
@@ -53,7 +54,7 @@ def _restyled(text: str, chance: random.Random) -> str:
 
 
 def train_links(
-    network: Network,
+    network: IlifNetwork,
     graphs: Sequence[Graph],
     schedule: Schedule,
     checkpoint: Path,
@@ -62,7 +63,7 @@ def train_links(
 ) -> None:
     """Fit the adapters and every head but the type head."""
     device, tokenizer = choose_device(device_name), network.encoder.tokenizer
-    network.to(device).encoder.narrow(device)
+    narrow(network.to(device).encoder)
 
     def batches(chance: random.Random) -> list[list[Example]]:
         examples = [

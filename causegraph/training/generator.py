@@ -8,12 +8,12 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from causegraph.graph import Graph
-from causegraph.models.batch import by_size
+from causegraph.models.backend.padding import by_size
 from causegraph.models.generator.config import Condition, Style
-from causegraph.models.generator.network import Network
+from causegraph.models.generator.network import GeneratorNetwork
 from causegraph.models.generator.prompt import answered_questions, has_types, prompt, questions_key
-from causegraph.training.lessons import Lesson, lesson, places_of, steps_of
+from causegraph.records.graph import Graph
+from causegraph.training.generator_targets import TokenTargets, places_of, steps_of, token_targets
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
 
 Types = dict[str, dict[int, str]]
@@ -38,13 +38,15 @@ def conditions_for(graph: Graph, wanted: Sequence[Condition], types: Types) -> l
     ] or ["text"]
 
 
-def _lessons(network: Network, graph: Graph, condition: Condition, types: Types) -> list[Lesson]:
+def _examples(
+    network: GeneratorNetwork, graph: Graph, condition: Condition, types: Types
+) -> list[TokenTargets]:
     passage, typed = network.segment(graph.text), types.get(graph.id, {})
     heads = {word for word, (start, _) in enumerate(passage.words) if start in typed}
     places = {node.id: places_of(node, passage, heads) for node in graph.nodes}
     given = typed if has_types(condition) else {}, answered_questions(graph, condition)
     return [
-        lesson(
+        token_targets(
             prompt(network.encode, window, style_of(graph), *given),
             window,
             steps_of(graph, places, window),
@@ -54,29 +56,29 @@ def _lessons(network: Network, graph: Graph, condition: Condition, types: Types)
     ]
 
 
-def _batches(lessons: list[Lesson], chance: random.Random) -> list[list[Lesson]]:
+def _batches(examples: list[TokenTargets], chance: random.Random) -> list[list[TokenTargets]]:
     """Alike in the length of both prompt and target, so that little is padding."""
-    total = sum(len(each.prompt) + len(each.target) for each in lessons)
+    total = sum(len(each.prompt) + len(each.target) for each in examples)
     budget = min(_BATCH_TOKENS, total // (_FEWEST_STEPS * _BATCHES_PER_STEP))
     bands = defaultdict(list)
-    for each in chance.sample(lessons, len(lessons)):
+    for each in chance.sample(examples, len(examples)):
         bands[len(each.prompt) // _PROMPT_BAND].append(each)
 
-    def size(each: Lesson) -> int:
+    def size(each: TokenTargets) -> int:
         return (len(each.prompt) // _PROMPT_BAND + 1) * _PROMPT_BAND + len(each.target)
 
     batches = [batch for band in bands.values() for batch in by_size(band, size, budget)]
     return chance.sample(batches, len(batches))
 
 
-def surprise(network: Network, lessons: Sequence[Lesson]) -> Tensor:
+def surprise(network: GeneratorNetwork, examples: Sequence[TokenTargets]) -> Tensor:
     """Each target token's negative log probability among those allowed in its place."""
-    tokens = sorted({token for each in lessons for allowed in each.allowed for token in allowed})
+    tokens = sorted({token for each in examples for allowed in each.allowed for token in allowed})
     column = {token: at for at, token in enumerate(tokens)}
-    scores = network([each.prompt for each in lessons], [each.target for each in lessons], tokens)
+    scores = network([each.prompt for each in examples], [each.target for each in examples], tokens)
     barred = torch.ones(scores.shape, dtype=torch.bool)
     right = torch.full(scores.shape[:2], -100)
-    for row, each in enumerate(lessons):
+    for row, each in enumerate(examples):
         right[row, : len(each.target)] = torch.tensor([column[token] for token in each.target])
         for place, allowed in enumerate(each.allowed):
             barred[row, place, [column[token] for token in allowed]] = False
@@ -85,7 +87,7 @@ def surprise(network: Network, lessons: Sequence[Lesson]) -> Tensor:
 
 
 def train_generator(
-    network: Network,
+    network: GeneratorNetwork,
     graphs: Sequence[Graph],
     conditions: Sequence[Condition],
     types: Types,
@@ -95,19 +97,19 @@ def train_generator(
 ) -> None:
     """In each epoch a graph is shown under one of the conditions, drawn afresh."""
 
-    def steps(chance: random.Random) -> list[list[list[Lesson]]]:
-        lessons = [
+    def steps(chance: random.Random) -> list[list[list[TokenTargets]]]:
+        examples = [
             each
             for graph in graphs
-            for each in _lessons(
+            for each in _examples(
                 network, graph, chance.choice(conditions_for(graph, conditions, types)), types
             )
         ]
-        batches = _batches(lessons, chance)
+        batches = _batches(examples, chance)
         starts = range(0, len(batches), _BATCHES_PER_STEP)
         return [batches[start : start + _BATCHES_PER_STEP] for start in starts]
 
-    def loss(batches: list[list[Lesson]]) -> Tensor:
+    def loss(batches: list[list[TokenTargets]]) -> Tensor:
         total = torch.stack([surprise(network, batch).sum() for batch in batches]).sum()
         return total / _BATCH_TOKENS
 

@@ -1,4 +1,4 @@
-"""`causegraph train --extractor generator`: the network, then its confidence and its fusion."""
+"""Train a generator: the network, then its confidence and its fusion."""
 
 import logging
 from collections.abc import Sequence
@@ -7,13 +7,15 @@ from pathlib import Path
 import torch
 
 from causegraph.errors import InputError
-from causegraph.graph import Graph
 from causegraph.models import folder
-from causegraph.models.generator.config import Condition, Config, Settings
+from causegraph.models.backend.trained_weights import save_network
+from causegraph.models.generator.config import Condition, GeneratorConfig, Settings
 from causegraph.models.generator.drafting import drafts
-from causegraph.models.generator.network import Network
+from causegraph.models.generator.network import GeneratorNetwork, load_generator
 from causegraph.models.generator.prompt import answered_questions, has_types, questions_key
-from causegraph.models.reading import read
+from causegraph.models.ilif.loading import load_network
+from causegraph.models.ilif.reading import read
+from causegraph.records.graph import Graph
 from causegraph.training.calibration import calibrate_generator
 from causegraph.training.generator import conditions_for, style_of, train_generator
 from causegraph.training.loop import Schedule
@@ -28,7 +30,7 @@ log = logging.getLogger(__name__)
 def train(
     graphs: Sequence[Graph],
     output: Path,
-    start: Path | Config = folder.SHIPPED_GENERATOR,
+    start: Path | GeneratorConfig = folder.SHIPPED_GENERATOR,
     conditions: Sequence[Condition] = ("text",),
     epochs: int = 2,
     seed: int = 0,
@@ -45,12 +47,14 @@ def train(
         if key and not any(answered_questions(graph, condition) for graph in taught):
             raise InputError(
                 f"No graph has answered {key} in its metadata. Add some, or leave out "
-                f"--condition {condition}."
+                f"`condition` {condition}."
             )
     torch.manual_seed(seed)
-    network = Network(start) if isinstance(start, Config) else folder.load_generator(start)
+    network = (
+        GeneratorNetwork(start) if isinstance(start, GeneratorConfig) else load_generator(start)
+    )
     config = network.to_device(device).config
-    tagger = folder.load(folder.SHIPPED).for_inference(device)
+    tagger = load_network(folder.SHIPPED).for_inference(device)
     typed = [
         graph
         for number, graph in enumerate(taught if any(map(has_types, conditions)) else [])
@@ -61,17 +65,17 @@ def train(
     shown = {each for graph in taught for each in conditions_for(graph, conditions, types)}
     config.conditions = sorted({*config.conditions, *shown})
     config.styles = sorted({*config.styles, *map(style_of, taught)})
-    rate = _FRESH_RATE if isinstance(start, Config) else _FINE_TUNING_RATE
+    rate = _FRESH_RATE if isinstance(start, GeneratorConfig) else _FINE_TUNING_RATE
     rate = rate if config.rank else _FULL_RATE
     schedule = Schedule(epochs, rate, rate, seed)
     train_generator(network, taught, conditions, types, schedule, output / "checkpoint.pt")
-    folder.save(network, output)
+    save_network(network, output)
     del network
     placed = [graph for graph in held_out if all(node.mentions for node in graph.nodes)]
     if not placed:
         return {}
     log.info(f"calibrating on {len(placed)} graphs")
-    writer = folder.load_generator(output).for_inference(device)
+    writer = load_generator(output).for_inference(device)
     readings = read(tagger, [graph.text for graph in placed])
     settings = Settings("text" if "text" in config.conditions else config.conditions[0])
     written = drafts(writer, placed, settings, [each.types_by_offset() for each in readings])

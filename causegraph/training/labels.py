@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from causegraph.errors import InputError
-from causegraph.graph import Graph
+from causegraph.records.graph import Graph
 from causegraph.training.sources import read_source
 
 _POSTMORTEM_PASSAGE = re.compile(r"^(postmortem-.+)-\d+$")

@@ -95,7 +95,7 @@ def _resume(checkpoint: Checkpoint, model: nn.Module, optimiser: torch.optim.Opt
     if state["recipe"] != checkpoint.recipe:
         raise ModelError(
             f"{checkpoint.path} is from a run with other data or settings. "
-            "Repeat that run's command to resume it, or choose another --output folder."
+            "Repeat that run's command to resume it, or choose another `output` folder."
         )
     model.load_state_dict(state["weights"], strict=False)
     optimiser.load_state_dict(state["optimiser"])

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from causegraph.models.ilif import NONE, Rounds
-from causegraph.models.layers import pick
-from causegraph.models.network import Output
+from causegraph.models.ilif.layers import pick
+from causegraph.models.ilif.network import Output
+from causegraph.models.ilif.rounds import NONE, Rounds
 from causegraph.training.targets import IGNORE, Targets
 
 ALPHA, GAMMA = 0.75, 2

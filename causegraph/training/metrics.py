@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from causegraph.graph import Edge, Graph, Node
-from causegraph.loader.corpora.article import Article
+from causegraph.records.graph import Graph
+from causegraph.records.graph_parts import Edge, Node
+from causegraph.records.signed_graph import signed_paths
 
-Signed = tuple[Hashable, Hashable, int]
+_Link = tuple[Hashable, Hashable, int]
 
 
 def percent(part: float, whole: float) -> float:
@@ -18,26 +19,17 @@ def prf(right: int, ours: int, found: int, theirs: int) -> dict[str, float]:
     return {"p": p, "r": r, "f1": round(2 * p * r / (p + r), 1) if p + r else 0.0}
 
 
-def paths(links: set[Signed], steps: int = 3) -> set[Signed]:
-    """The ends and net sign of every path of up to `steps` links."""
-    reached = set(links)
-    for _ in range(steps - 1):
-        reached |= {
-            (start, end, sign * step)
-            for start, middle, sign in reached
-            for source, end, step in links
-            if source == middle and start != end
-        }
-    return reached
+def _paths(links: set[_Link]) -> set[_Link]:
+    return set(signed_paths(dict.fromkeys(links, 1.0)))
 
 
-class Alignment:
+class ReferenceAlignment:
     """Each of our nodes stands for the reference node whose phrase holds its trigger."""
 
     def __init__(self, reference: Graph, graph: Graph) -> None:
         self._names = {node.id: self._counterpart(node, reference) for node in graph.nodes}
-        self.theirs: dict[Signed, Edge] = {(e.source, e.target, e.sign): e for e in reference.edges}
-        self.true = paths(set(self.theirs))
+        self.theirs: dict[_Link, Edge] = {(e.source, e.target, e.sign): e for e in reference.edges}
+        self.true = _paths(set(self.theirs))
 
     @staticmethod
     def _counterpart(node: Node, reference: Graph) -> Hashable:
@@ -50,7 +42,7 @@ class Alignment:
         ]
         return max(fits)[2] if fits else (node.id,)
 
-    def link(self, edge: Edge) -> Signed:
+    def link(self, edge: Edge) -> _Link:
         return self._names[edge.source], self._names[edge.target], edge.sign
 
     def is_right(self, edge: Edge) -> bool:
@@ -62,10 +54,10 @@ def score_links(pairs: Iterable[tuple[Graph, Graph]]) -> dict[str, float]:
     n: Counter[str] = Counter()
     judged = []
     for reference, graph in pairs:
-        aligned = Alignment(reference, graph)
+        aligned = ReferenceAlignment(reference, graph)
         ours, theirs = set(map(aligned.link, graph.edges)), set(aligned.theirs)
         negated = {node.id for node in reference.nodes if node.negated}
-        parts = ours & aligned.true, ours, theirs & paths(ours), theirs
+        parts = ours & aligned.true, ours, theirs & _paths(ours), theirs
         for name, links in zip(("right", "ours", "found", "theirs"), parts, strict=True):
             n[f"chain {name}"] += len(links)
             n[f"blocks {name}"] += sum(sign < 0 for *_, sign in links)
@@ -94,45 +86,3 @@ def calibration_error(judged: Sequence[tuple[float, bool]]) -> float:
     for confidence, right in judged:
         excess[min(int(confidence * 10), 9)] += confidence - right
     return round(sum(map(abs, excess)) / max(len(judged), 1), 3)
-
-
-def score_corpus_links(pairs: Iterable[tuple[Article, Graph]]) -> dict[str, float]:
-    """Precision among links that join two labelled events, and recall by path, without signs."""
-    right = shown = found = labelled = 0
-    for article, graph in pairs:
-        owners = _owners(article, graph)
-        ends = set().union(*owners)
-        ours: set[Signed] = {(edge.source, edge.target, 1) for edge in graph.edges}
-        theirs = [*article.links, *article.undirected, *(link[::-1] for link in article.undirected)]
-        true = {(a, b, 1) for i, j in theirs for a in owners[i] for b in owners[j]}
-        right += len(ours & true)
-        shown += sum(a in ends and b in ends for a, b, _ in ours)
-        reached = paths(ours)
-        found += sum(
-            any((a, b, 1) in reached for a in owners[i] for b in owners[j])
-            for i, j in article.links
-        )
-        labelled += len(article.links)
-    return prf(right, shown, found, labelled)
-
-
-def _owners(article: Article, graph: Graph) -> list[set[str]]:
-    """For each labelled mention, our nodes that have it as a trigger."""
-    return [
-        {n.id for n in graph.nodes if any(ours.overlap(theirs) for ours in n.mentions)}
-        for theirs in map(article.span, range(len(article.mentions)))
-    ]
-
-
-def score_types(pairs: Iterable[tuple[Article, Graph]]) -> dict[str, float]:
-    """A trigger is right when its offsets and its type both are."""
-    right = shown = labelled = 0
-    for article, graph in pairs:
-        ours = {(m.start, m.end, n.type) for n in graph.nodes if n.type for m in n.mentions}
-        theirs = {(article.span(m).start, article.span(m).end, t) for m, t in article.types.items()}
-        right, shown, labelled = (
-            right + len(ours & theirs),
-            shown + len(ours),
-            labelled + len(theirs),
-        )
-    return prf(right, shown, right, labelled)

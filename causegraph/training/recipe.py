@@ -7,11 +7,13 @@ from pathlib import Path
 import torch
 
 from causegraph.errors import InputError
-from causegraph.graph import Graph
 from causegraph.loader.corpora.article import Article
 from causegraph.models import folder
-from causegraph.models.network import Config, Network
-from causegraph.models.reading import read
+from causegraph.models.backend.trained_weights import save_network
+from causegraph.models.ilif.loading import load_network, new_network
+from causegraph.models.ilif.network import IlifConfig
+from causegraph.models.ilif.reading import read
+from causegraph.records.graph import Graph
 from causegraph.training.calibration import calibrate, score
 from causegraph.training.event_types import train_types
 from causegraph.training.extractor import is_development, teachable, train_links
@@ -41,7 +43,7 @@ def hold_out(graphs: Sequence[Graph]) -> tuple[list[Graph], list[Graph]]:
 def train(
     graphs: Sequence[Graph],
     output: Path,
-    start: Path | Config = folder.SHIPPED,
+    start: Path | IlifConfig = folder.SHIPPED,
     typed: Sequence[Article] = (),
     epochs: int = 6,
     seed: int = 0,
@@ -53,8 +55,8 @@ def train(
     """
     taught, held_out = hold_out([teachable(graph) for graph in graphs])
     torch.manual_seed(seed)
-    network = Network(start) if isinstance(start, Config) else folder.load(start)
-    rates = _FRESH_RATES if isinstance(start, Config) else _FINE_TUNING_RATES
+    network = new_network(start) if isinstance(start, IlifConfig) else load_network(start)
+    rates = _FRESH_RATES if isinstance(start, IlifConfig) else _FINE_TUNING_RATES
     texts = [graph.text for graph in held_out]
 
     def report() -> str:
@@ -67,5 +69,5 @@ def train(
         train_types(network, typed, seed)
     readings = read(network, texts)
     calibrate(network.config, readings, held_out)
-    folder.save(network, output)
+    save_network(network, output)
     return score(network.config, readings, held_out) if held_out else {}

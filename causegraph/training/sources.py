@@ -10,6 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from openpyxl import load_workbook
+from pypdf import PdfReader
+
 from causegraph.loader.corpora.eventstoryline import read_eventstoryline
 from causegraph.loader.corpora.tokens import join_tokens
 
@@ -31,8 +34,6 @@ def _untokenised(text: str) -> str:
 
 
 def _osha(data: Path) -> Texts:
-    from openpyxl import load_workbook
-
     header, *rows = load_workbook(data / "documents/osha/tagged1000.xlsx").worksheets[0].values
     id_column, text_column = header.index("id"), header.index("Summary2")
     return {str(row[id_column]): str(row[text_column]) for row in rows}
@@ -50,8 +51,6 @@ def _wikinews(data: Path) -> Texts:
 
 
 def _ntsb(data: Path) -> Texts:
-    from pypdf import PdfReader
-
     return {
         path.stem: " ".join(page.extract_text() for page in PdfReader(path).pages)
         for path in sorted((data / "documents/ntsb").glob("*.pdf"))

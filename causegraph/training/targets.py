@@ -7,11 +7,12 @@ from itertools import product
 import torch
 from torch import Tensor
 
-from causegraph.graph import MODALITIES, SUBRELATIONS, Edge, Graph
-from causegraph.models.layers import pick
-from causegraph.models.network import EVENT, NOT_A_NODE, PARTICIPANT, PHRASE_REACH
-from causegraph.models.pairs import Events
-from causegraph.models.passage import Window
+from causegraph.models.ilif.layers import pick
+from causegraph.models.ilif.network import EVENT, NOT_A_NODE, PARTICIPANT, PHRASE_REACH
+from causegraph.models.ilif.pairs import Events
+from causegraph.models.text.passage import Window
+from causegraph.records.graph import Graph
+from causegraph.records.graph_parts import MODALITIES, SUBRELATIONS, Edge
 
 IGNORE = -100
 _SUBRELATIONS = [*SUBRELATIONS["ENABLES"], *SUBRELATIONS["BLOCKS"]]

@@ -1,1 +1,1 @@
-"""What an analyst looks at: Neo4j Browser with its guide, and the HTML report."""
+"""What an analyst looks at or takes away: pages, Neo4j Browser's guide and exports."""

@@ -8,6 +8,7 @@ from typing import Any
 from causegraph.cypher.connection import cypher
 from causegraph.cypher.pasting import pasteable
 from causegraph.cypher.recipes import cookbook
+from causegraph.server.ui import BrowserPages
 from causegraph.workbench.templates import render
 
 _COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -16,7 +17,7 @@ _COMMANDS: dict[str, tuple[str, dict[str, Any]]] = {
     "schemas": ("schema_list", {}),
     "cluster": ("clusters", {}),
     "conflicts": ("conflicts", {"least_confidence": 0, "documents": None}),
-    "review --list": ("corrections", {}),
+    "review": ("corrections", {}),
 }
 
 
@@ -47,3 +48,16 @@ def files() -> dict[str, str]:
         "start.html": render("start.html", favourites=favourites()),
         "style.grass": "".join(_grass(*each) for each in style().items()),
     }
+
+
+def pages() -> BrowserPages:
+    return BrowserPages(files(), style())
+
+
+def write_files(folder: Path) -> None:
+    """The style, the guide and the favourites, to drop onto an outside server's Browser."""
+    folder.mkdir(parents=True, exist_ok=True)
+    queries = {f"{name}.cypher": text for name, text in favourites().items()}
+    for name, text in (files() | queries).items():
+        if name != "start.html":
+            (folder / name).write_text(text, "utf-8")

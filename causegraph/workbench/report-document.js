@@ -1,10 +1,9 @@
 // One document: its text beside its graph. Strings are only ever added as text nodes.
 const report = JSON.parse(document.getElementById("data").textContent);
 const MOST_DRAWN = 200; // Links. A larger graph is drawn around the chosen one.
-let network = null;
 
 function element(tag, attributes, ...children) {
-  const isSvg = ["svg", "circle", "text", "title", "g"].includes(tag);
+  const isSvg = ["svg", "circle", "text", "title", "g", "path", "marker", "foreignObject"].includes(tag);
   const made = isSvg ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   for (const child of children.flat(Infinity)) if (child || child === 0) made.append(child);
@@ -38,42 +37,6 @@ function linksAround(story, chosen) {
   return all.sort((a, b) => distance(a) - distance(b)).slice(0, MOST_DRAWN / 4);
 }
 
-function draw(pane, story, shown) {
-  const linked = new Set(shown.flatMap((at) => [story.links[at].from, story.links[at].to]));
-  const nodes = story.nodes.filter((node) => linked.has(node.id)).map((node) => ({
-    id: node.id,
-    level: node.level,
-    label: node.label.length > 90 ? `${node.label.slice(0, 90)}…` : node.label,
-    shape: node.kind === "participant" ? "ellipse" : "box",
-    color: node.kind === "participant" ? { background: "#fbf6b5", border: "#555" } : { background: "#e1f1fb", border: "#0072b2" },
-    shapeProperties: { borderDashes: node.negated ? [4, 3] : false },
-  }));
-  const levels = new Map(nodes.map((node) => [node.id, node.level]));
-  const edges = shown.map((at) => {
-    const { from, to, relation, real } = story.links[at];
-    const blocks = relation === "BLOCKS";
-    const color = blocks ? "#d55e00" : "#0072b2";
-    const arrows = { to: { enabled: true, type: blocks ? "bar" : "arrow", scaleFactor: 0.7 } };
-    // A link that skips a level bends, to pass the nodes between.
-    const smooth = { enabled: true, type: "curvedCW", roundness: Math.abs(levels.get(from) - levels.get(to)) > 1 ? 0.65 : 0.12 };
-    return { id: at, from, to, arrows, smooth, dashes: !real, width: blocks ? 4 : 1.5, color: { color, highlight: "#000", hover: "#000" } };
-  });
-  // Whichever way round lets the names be larger.
-  const rows = new Map();
-  for (const { level } of nodes) rows.set(level, (rows.get(level) ?? 0) + 1);
-  const [depth, breadth, shape] = [rows.size, Math.max(...rows.values()), pane.clientWidth / pane.clientHeight];
-  const downwards = Math.max(breadth * 165, depth * 90 * shape) < Math.max(depth * 200, breadth * 75 * shape);
-  const [direction, levelSeparation, nodeSpacing] = downwards ? ["UD", 90, 165] : ["LR", 200, 75];
-  network?.destroy();
-  network = new vis.Network(pane, { nodes, edges }, {
-    layout: { hierarchical: { direction, levelSeparation, nodeSpacing, treeSpacing: nodeSpacing } },
-    physics: false,
-    edges: { smooth: { enabled: true, type: "curvedCW" } },
-    interaction: { hover: true, selectConnectedEdges: false },
-    nodes: { widthConstraint: { maximum: 135 }, margin: 7, font: { size: 14 } },
-  });
-}
-
 function schemaList(story) {
   if (!story.schemas.length) return note("No schema fits this document.");
   return story.schemas.map((schema) => [
@@ -97,18 +60,18 @@ function showDocument(main, story, wanted) {
     return button;
   });
 
+  let arrows;
+
   function redraw(around) {
-    draw(graph, story, linksAround(story, around));
-    network.on("click", ({ nodes: [node], edges: [edge] }) => {
-      if (node !== undefined) highlight(text, letters, nodes.get(node).spans, nodes.get(node).spans);
-      else if (edge !== undefined) choose(edge, false);
-    });
+    const onNode = (node) => highlight(text, letters, node.spans, node.spans);
+    arrows = drawGraph(graph, story, linksAround(story, around), onNode, (at) => choose(at, false));
   }
 
   function choose(at, mayRedraw = true) {
     const link = story.links[at];
     if (isLarge && mayRedraw) redraw(at);
-    network.selectEdges([at]);
+    arrows.forEach((arrow, n) => arrow.classList.toggle("chosen", n === at));
+    if (mayRedraw) arrows.get(at).scrollIntoView({ block: "nearest", inline: "nearest" });
     highlight(text, letters, link.spans, [link.from, link.to].flatMap((end) => nodes.get(end).spans));
     buttons.forEach((button, n) => button.setAttribute("aria-pressed", n === at));
   }

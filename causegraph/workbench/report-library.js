@@ -24,13 +24,13 @@ function ranking(rows, otherwise) {
       inside));
 }
 
-function factors({ heading, summary, lack }) {
+function factors(summary) {
   const events = Object.entries(summary.events).map(([name, count]) => `${name} (${count})`);
   return [
-    element("h2", {}, heading),
-    note(`${counted(summary.matched, "document")}, ${summary.unanswered} of them with ${lack}.`,
+    element("h2", {}, summary.heading),
+    note(`${counted(summary.matched, "document")}, ${summary.unanswered} of them with ${summary.lack}.`,
       summary.copies > 0 && ` ${summary.copies} more are copies, and count once.`,
-      events.length > 0 && ` Taken as the question: ${events.join(", ")}.`),
+      events.length > 0 && ` ${summary.exact ? "Taken as the question" : "The library has no such event. The nearest"}: ${events.join(", ")}.`),
     ranking(summary.factors.map((factor) => [
       [`${factor.outcome ? `${factor.outcome}: ` : factor.sign < 0 ? "worked against it: " : ""}${factor.name}`,
         factor.wordings.length > 1 && element("div", { class: "note" }, factor.wordings.join("; "))],
@@ -43,9 +43,9 @@ function factors({ heading, summary, lack }) {
 
 function clusterMap({ clusters, points }) {
   const xy = ([x, y]) => [60 + 880 * x, 30 + 540 * y];
-  const dots = points.map(({ id, cluster, at }) => {
+  const dots = points.map(({ document: id, cluster, at }) => {
     const [cx, cy] = xy(at);
-    const title = `${report.documents[places.get(id)]?.title ?? id} (${clusters[cluster].name})`;
+    const title = `${report.documents[places.get(id)]?.title ?? id ?? "A document"} (${clusters[cluster].name})`;
     const dot = element("circle", { cx, cy, r: points.length > 200 ? 4 : 8, fill: PALETTE[cluster % PALETTE.length], opacity: 0.75 }, element("title", {}, title));
     if (places.has(id)) Object.assign(dot, { onclick: () => (location.hash = places.get(id)) }).style.cursor = "pointer";
     return dot;
@@ -71,14 +71,14 @@ function documentList(total) {
   };
   box.oninput();
   const absent = total - report.documents.length;
-  return [absent > 0 && note(`To keep this file small, ${counted(absent, "document")} cannot be opened from it.`), box, list];
+  return [absent > 0 && note(`This file does not hold the text of ${counted(absent, "other document")}.`), box, list];
 }
 
 function showLibrary(main, library) {
   const listed = (ids) => element("ul", {}, ids.map((id) => element("li", {}, documentLink(id))));
   main.append(element("div", {},
     element("h1", {}, report.title),
-    note(`${counted(library.documents, "document")} and ${counted(library.links, "link")}. Open a row for its quotes.`),
+    note(`${counted(library.documents, "document")}. ${library.scope} Open a row for its quotes.`),
     library.summaries.map(factors),
     element("h2", {}, "Motifs"),
     note("Patterns of like-named events. Lift is how much more often one occurs than it would by chance."),

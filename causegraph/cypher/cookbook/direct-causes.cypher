@@ -4,4 +4,4 @@ MATCH (document:Causegraph:Document)-[:HAS_GRAPH]->()-[:HAS_NODE]->(effect)<-[r:
 WHERE toLower(effect.name) CONTAINS toLower($text) AND r.modality <> 'hypothetical'
 RETURN cause.name AS cause, effect.name AS effect, r.confidence AS confidence, r.evidence AS quotes,
   document.id AS document
-ORDER BY coalesce(confidence, 1.0) DESC LIMIT 50
+ORDER BY coalesce(confidence, -1.0) DESC LIMIT 50

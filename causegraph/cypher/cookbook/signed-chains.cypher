@@ -5,5 +5,5 @@ MATCH chain = (first:CausalNode)-[r:ENABLES|BLOCKS WHERE r.modality <> 'hypothet
 WHERE all(node IN nodes(chain) WHERE single(same IN nodes(chain) WHERE same = node))
 RETURN [node IN nodes(chain) | node.name] AS chain,
   reduce(sign = 1, link IN r | CASE type(link) WHEN 'BLOCKS' THEN -sign ELSE sign END) AS sign,
-  round(reduce(p = 1.0, link IN r | p * coalesce(link.confidence, 1.0)), 2) AS confidence
-ORDER BY confidence DESC LIMIT 50
+  round(reduce(p = 1.0, link IN r | p * link.confidence), 2) AS confidence
+ORDER BY coalesce(confidence, -1.0) DESC LIMIT 50

@@ -5,8 +5,8 @@ WITH DISTINCT cause, effect
 MATCH (cause)<-[:REFERS_TO]-(node:Causegraph)-[link:ENABLES|BLOCKS]->(:Causegraph)-[:REFERS_TO]->(effect)
 MATCH (document:Causegraph)-[:HAS_GRAPH]->(:Causegraph)-[:HAS_NODE]->(node)
 WHERE coalesce(link.modality, '') <> 'hypothetical' AND coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT'
-  AND coalesce(link.confidence, 1.0) >= $least_confidence AND ($documents IS NULL OR document.id IN $documents)
-WITH cause, effect, link, document ORDER BY coalesce(link.confidence, 1.0) DESC, document.id
+  AND coalesce(link.confidence, 0.0) >= $least_confidence AND ($documents IS NULL OR document.id IN $documents)
+WITH cause, effect, link, document ORDER BY coalesce(link.confidence, -1.0) DESC, document.id
 WITH cause, effect, count(DISTINCT document) AS documents, collect({
   relation: type(link), document: document.id, quotes: link.evidence, pages: link.evidence_pages
 }) AS told

@@ -19,6 +19,7 @@ MATCH (document:Causegraph)-[:HAS_GRAPH]->(graph:Causegraph)-[:HAS_NODE]->(node:
 WHERE ($graphs IS NULL OR graph.uid IN $graphs) AND ($topic IS NULL OR left(document.text, 20000) =~ $topic)
 RETURN node.uid AS uid, node.key AS key, node.name AS name, node.type AS type, node.negated AS negated,
   node.phrases[0] AS phrase, [node.phrase_starts[0], node.mention_starts[0], node.mention_ends[0]] AS offsets,
+  node.mention_starts AS triggers, node.phrase_starts AS phrase_starts, node.phrase_ends AS phrase_ends,
   by_words, document.id AS document, document.title AS title,
   2 * vector.similarity.cosine(node.embedding, $vector) - 1 AS cosine,
   2 * vector.similarity.cosine(coalesce(graph.text_embedding, graph.embedding), $vector) - 1 AS story_cosine

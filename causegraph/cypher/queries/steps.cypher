@@ -1,5 +1,5 @@
 // One step of a walk: the $breadth surest links out of each of $uids, or into it if not $forward.
-// Links below $least_confidence are left out; so are proposals unless $hypothetical, and failed
+// Links not known to reach $least_confidence are left out; so are proposals unless $hypothetical, and failed
 // causes unless $without_effect. $only_blocks leaves out ENABLES. If $across, the links of the same
 // concept in other documents count too, and are marked `hop`.
 // `remedy` marks a fix that was itself brought on by the failure that it ended.
@@ -15,11 +15,11 @@ CALL (start) {
   }
   MATCH (node)-[link:ENABLES|BLOCKS]-(other:Causegraph:CausalNode)
   WHERE (startNode(link) = node) = $forward AND other <> node
-    AND coalesce(link.confidence, 1.0) >= $least_confidence
+    AND coalesce(link.confidence, 0.0) >= $least_confidence
     AND ($hypothetical OR coalesce(link.modality, '') <> 'hypothetical')
     AND ($without_effect OR coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT')
     AND (NOT $only_blocks OR link:BLOCKS)
-  RETURN node, link, other ORDER BY node = start DESC, coalesce(link.confidence, 1.0) DESC, other.uid LIMIT $breadth
+  RETURN node, link, other ORDER BY node = start DESC, coalesce(link.confidence, -1.0) DESC, other.uid LIMIT $breadth
 }
 WITH uid, link, other, node <> start AS hop, startNode(link) AS cause, endNode(link) AS effect
 MATCH (document:Causegraph)-[:HAS_GRAPH]->(:Causegraph)-[:HAS_NODE]->(other)

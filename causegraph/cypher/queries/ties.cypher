@@ -1,9 +1,12 @@
-// The matches and the cluster of the graph $uid, as write_matches and join_clusters take them.
-MATCH (graph:Causegraph {uid: $uid})
-RETURN COLLECT {
+// The matches and the cluster of each of the graphs $uids that has any, as write_matches and join_clusters take them.
+UNWIND $uids AS uid
+MATCH (graph:Causegraph {uid: uid})
+WHERE EXISTS { (graph)-[:MATCHES|IN_CLUSTER]->(:Causegraph) }
+RETURN graph.id AS id, COLLECT {
     MATCH (graph)-[found:MATCHES]->(schema:Causegraph)
-    RETURN found {graph: graph.uid, schema: schema.uid, .score, .founder, roles: COLLECT {
-      MATCH (graph)-[:HAS_NODE]->(node:Causegraph)-[:INSTANCE_OF]->(step:Causegraph)<-[:HAS_NODE]-(schema)
+    RETURN found {graph: graph.uid, schema: schema.uid, id: schema.id, .score, .founder, roles: COLLECT {
+      MATCH (graph)-[:HAS_NODE]->(node:Causegraph)-[:INSTANCE_OF]->(step:Causegraph)
+      WHERE (schema)-[:HAS_NODE]->(step)
       RETURN [node.key, step.uid]
     }}
   } AS matches,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from causegraph.graph import Span
 from causegraph.loader.corpora.tokens import join_tokens
+from causegraph.records.graph_parts import Span
 
 Link = tuple[int, int]
 

@@ -32,7 +32,7 @@ def fetch(folder: Path, mirror: str = UPSTREAM) -> list[Path]:
         except (OSError, HTTPException, ValueError) as error:
             raise InputError(
                 f"Cannot download {name} ({error}). "
-                "Check the network, or name another copy with --mirror."
+                "Check the network, or name another copy with `mirror`."
             ) from error
         if hashlib.sha256(data).hexdigest() != checksum:
             raise InputError(

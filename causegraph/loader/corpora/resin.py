@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from causegraph.schema import Schema, SchemaLink, Step
+from causegraph.records.schema import Schema, SchemaLink, Step
 
 
 def _sentences(text: str) -> list[str]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from causegraph.graph import SUBRELATIONS, Edge, Graph, Node, Relation, Subrelation
+from causegraph.records.graph import Graph
+from causegraph.records.graph_parts import SUBRELATIONS, Edge, Node, Relation, Subrelation
 
 _PARTICIPANT = "Entity::"
 _QUESTIONS = {"torque": "temporal_questions", "ester": "event_questions"}

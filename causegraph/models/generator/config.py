@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Condition = Literal["text", "types", "temporal", "event", "temporal+types"]
 Style = Literal["links", "torquestra"]
@@ -12,7 +12,7 @@ CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 STYLES: tuple[Style, ...] = get_args(Style)
 
 
-class Config(BaseModel):
+class GeneratorConfig(BaseModel):
     """`rank` 0 means that the whole model was trained, in the `conditions` and `styles` listed.
 
     `persistence` lowers the log probability of ending a graph, so that doubtful edges are written
@@ -24,6 +24,7 @@ class Config(BaseModel):
 
     kind: Literal["generator"] = "generator"
     base: str = "google/flan-t5-base"
+    base_revision: str | None = Field(default=None, repr=False)  # Its commit on the hub.
     rank: int = 16
     conditions: list[Condition] = []
     styles: list[Style] = []

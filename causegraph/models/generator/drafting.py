@@ -4,20 +4,20 @@ import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 
-from causegraph.graph import Document
-from causegraph.models.claims import Claim, End, assemble
-from causegraph.models.draft import Draft, logit
+from causegraph.models.drafts.draft import Draft, logit
+from causegraph.models.drafts.written_links import End, WrittenLink, assemble
 from causegraph.models.generator.config import Settings
-from causegraph.models.generator.network import Network
+from causegraph.models.generator.network import GeneratorNetwork
 from causegraph.models.generator.notation import Name, Writer
 from causegraph.models.generator.prompt import answered_questions, has_types, prompt
 from causegraph.models.generator.search import Job, write
-from causegraph.models.grounding import nearest
-from causegraph.models.passage import Passage
+from causegraph.models.text.grounding import nearest
+from causegraph.models.text.passage import Passage
+from causegraph.records.graph import Document
 
 
 def make_jobs(
-    network: Network,
+    network: GeneratorNetwork,
     document: Document,
     passage: Passage,
     settings: Settings,
@@ -39,7 +39,7 @@ def make_jobs(
 
 
 def drafts(
-    network: Network,
+    network: GeneratorNetwork,
     documents: Sequence[Document],
     settings: Settings,
     types: Sequence[Mapping[int, str]],
@@ -52,7 +52,7 @@ def drafts(
     ]
     write(network, [job for jobs in work for job in jobs])
     return [
-        assemble(passage, [claim for job in jobs for claim in _claims(job)], "generator")
+        assemble(passage, [written for job in jobs for written in _written_links(job)], "generator")
         for passage, jobs in zip(passages, work, strict=True)
     ]
 
@@ -62,7 +62,7 @@ def _end(name: Name) -> End:
     return End(name.places, "participant" if kind == "participant" else "event", kind == "negated")
 
 
-def _claims(job: Job) -> Iterator[Claim]:
+def _written_links(job: Job) -> Iterator[WrittenLink]:
     sentence_of, seen = job.writer.window.passage.sentence_of, set[Name]()
     ended = 0.0
     for step, doubt in zip(job.writer.steps, job.doubts, strict=False):
@@ -80,7 +80,7 @@ def _claims(job: Job) -> Iterator[Claim]:
             "distance": math.log(1 + abs(cause.word - effect.word)),
         }
         seen |= {step.cause, step.effect}
-        yield Claim(
+        yield WrittenLink(
             _end(step.cause),
             _end(step.effect),
             step.relation,

@@ -1,6 +1,7 @@
 """Any Hugging Face causal or encoder-decoder model, behind one way of scoring next tokens."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -11,13 +12,16 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.pytorch_utils import Conv1D
 
 from causegraph.errors import ModelError
-from causegraph.models.adapter import Adapter, merge_adapters
-from causegraph.models.batch import pad
-from causegraph.models.generator.config import Config
+from causegraph.models.backend.adapter import Adapter, merge_adapters
+from causegraph.models.backend.hub import revision_of
+from causegraph.models.backend.padding import pad
+from causegraph.models.backend.precision import choose_device, narrow
+from causegraph.models.backend.pretrained import load_pretrained, load_tokenizer
+from causegraph.models.backend.trained_weights import with_weights
+from causegraph.models.folder import generator_config
+from causegraph.models.generator.config import GeneratorConfig
 from causegraph.models.generator.notation import Notation
-from causegraph.models.passage import Segmenter
-from causegraph.models.precision import PROBE, choose_device, narrow
-from causegraph.models.pretrained import load_pretrained, load_tokenizer
+from causegraph.models.text.passage import Segmenter
 
 Rows = Sequence[Sequence[int]]
 
@@ -45,18 +49,20 @@ def _as_linear(layer: Conv1D) -> nn.Linear:
     return linear
 
 
-class Network(nn.Module):
+class GeneratorNetwork(nn.Module):
     """A language model with adapters on all its layers, or trained in full if `rank` is 0."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: GeneratorConfig) -> None:
         super().__init__()
         self.config = config
-        settings = load_pretrained(AutoConfig.from_pretrained, config.base)
+        config.base_revision = revision_of(config.base, config.base_revision)
+        base = config.base, config.base_revision
+        settings = load_pretrained(AutoConfig.from_pretrained, *base)
         self.has_encoder: bool = settings.is_encoder_decoder
         self.positions: int = getattr(settings, "max_position_embeddings", None) or 4096
         auto: Any = AutoModelForSeq2SeqLM if self.has_encoder else AutoModelForCausalLM
-        self.model = load_pretrained(auto.from_pretrained, config.base, dtype=torch.float32)
-        self.tokenizer = load_tokenizer(config.base)
+        self.model = load_pretrained(auto.from_pretrained, *base, dtype=torch.float32)
+        self.tokenizer = load_tokenizer(*base)
         if self.tokenizer.eos_token_id is None:
             raise ModelError(
                 f"{config.base} does not write text. "
@@ -90,9 +96,7 @@ class Network(nn.Module):
 
     def to_device(self, device: str) -> Self:
         """Move there, with the frozen weights in the fastest precision."""
-        self.to(choose_device(device))
-        probe = self.encode(PROBE)
-        narrow(self.model, self.device, lambda: self([probe], [probe], [0]))
+        narrow(self.to(choose_device(device)).model)
         return self
 
     def for_inference(self, device: str = "auto") -> Self:
@@ -146,7 +150,7 @@ class Network(nn.Module):
 class Continuation:
     """A batch of prompts that are continued a token at a time."""
 
-    def __init__(self, network: Network, prompts: Rows) -> None:
+    def __init__(self, network: GeneratorNetwork, prompts: Rows) -> None:
         self.network, self.cache = network, None
         self.ids, self.mask = network._opening(prompts)
         if network.has_encoder:
@@ -176,3 +180,7 @@ class Continuation:
         self.ids, self.mask = self.ids[index], self.mask[index]
         if self.network.has_encoder:
             self.read = self.read[index]
+
+
+def load_generator(folder: Path) -> GeneratorNetwork:
+    return with_weights(GeneratorNetwork(generator_config(folder)), folder)

@@ -14,18 +14,18 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from causegraph.graph import Relation
-from causegraph.models.grounding import LONGEST_PHRASE, Place
-from causegraph.models.passage import Window
+from causegraph.models.text.grounding import LONGEST_PHRASE, Place
+from causegraph.models.text.passage import Window
+from causegraph.records.graph_parts import Relation
 
 T = TypeVar("T")
 Tokens = tuple[int, ...]
-Kind = Literal["event", "negated", "participant"]
+NameForm = Literal["event", "negated", "participant"]
 Mark = Literal["asserted", "salient", "suspected", "hypothetical", "without effect"]
 # Yields the tokens that may come next, and is sent the chosen one with its log probability.
 Choosing = Generator[list[int], tuple[int, float], T]
 
-_KINDS: dict[Kind, str] = {"event": " (", "negated": " [", "participant": " @"}
+_KINDS: dict[NameForm, str] = {"event": " (", "negated": " [", "participant": " @"}
 _RELATIONS: dict[Relation, str] = {"ENABLES": " causes", "BLOCKS": " stops"}
 _MARKS: dict[Mark, str] = {
     "asserted": " |",
@@ -52,12 +52,12 @@ class Name:
 
     trigger: Tokens
     phrase: Tokens
-    kind: Kind = field(compare=False)
+    kind: NameForm = field(compare=False)
     places: tuple[Place, ...] = field(compare=False)
 
 
 @dataclass
-class Step:
+class WrittenEdge:
     """A written edge. `scores` has the log probability of each choice that was made for it."""
 
     cause: Name
@@ -67,7 +67,7 @@ class Step:
     scores: dict[str, float] = field(default_factory=dict)
 
 
-def name_at(window: Window, place: Place, kind: Kind) -> Name:
+def name_at(window: Window, place: Place, kind: NameForm) -> Name:
     tokens = window.passage.tokens
     phrase = tuple(token for word in tokens[place.first : place.last + 1] for token in word)
     return Name(tokens[place.word], phrase, kind, (place,))
@@ -81,7 +81,7 @@ class Writer:
 
     def __init__(self, window: Window, notation: Notation) -> None:
         self.window, self.notation = window, notation
-        self.steps: list[Step] = []
+        self.steps: list[WrittenEdge] = []
         self._known: list[Name] = []
         self._words: dict[Tokens, list[int]] = defaultdict(list)
         for word in range(window.start, window.end):
@@ -96,7 +96,7 @@ class Writer:
         except StopIteration:
             self.allowed = []
 
-    def spell(self, step: Step) -> list[int]:
+    def spell(self, step: WrittenEdge) -> list[int]:
         """The tokens that would write `step` next."""
 
         def node(name: Name, known: list[Name]) -> Tokens:
@@ -127,7 +127,7 @@ class Writer:
                 "effect": effect_score,
                 "mark": mark_score,
             }
-            self.steps.append(Step(cause, effect, relation, mark, scores))
+            self.steps.append(WrittenEdge(cause, effect, relation, mark, scores))
 
     def _node(
         self, closers: dict[T, Tokens], barred: set[Name]
@@ -165,7 +165,7 @@ class Writer:
             self._known.append(name)
         return name, closer, sum(scores[: len(head)]), later[-1]
 
-    def _names(self, trigger: Tokens, kind: Kind) -> list[Name]:
+    def _names(self, trigger: Tokens, kind: NameForm) -> list[Name]:
         """Each phrase around this word. Where it already heads a node, that is its only one."""
         known = [name for name in self._known if name.trigger == trigger]
         taken = {place.word for name in known if len(name.places) == 1 for place in name.places}

@@ -1,14 +1,12 @@
 """What a generator reads: a window of text, and whatever it is conditioned on."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from causegraph.errors import InputError
-from causegraph.graph import Document
 from causegraph.models.generator.config import Condition, Style
-
-if TYPE_CHECKING:
-    from causegraph.models.passage import Window
+from causegraph.models.text.passage import Window
+from causegraph.records.graph import Document
 
 _OPENINGS: dict[Style, str] = {"links": "Causes:", "torquestra": "Who and what:"}
 _QUESTIONS = 3
@@ -47,7 +45,7 @@ def _answers(answers: Any) -> Any:
 
 def prompt(
     encode: Callable[[str], list[int]],
-    window: "Window",
+    window: Window,
     style: Style,
     types: Mapping[int, str],
     questions: list[str],

@@ -10,8 +10,8 @@ from itertools import accumulate
 import torch
 
 from causegraph.errors import ModelError
-from causegraph.models.batch import by_size
-from causegraph.models.generator.network import Continuation, Network
+from causegraph.models.backend.padding import by_size
+from causegraph.models.generator.network import Continuation, GeneratorNetwork
 from causegraph.models.generator.notation import Writer
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ class Job:
 
 
 @torch.inference_mode()
-def _write_batch(network: Network, jobs: list[Job]) -> None:
+def _write_batch(network: GeneratorNetwork, jobs: list[Job]) -> None:
     """A graph is cut off at about twice its text's length, or at the model's own limit."""
     continuation = Continuation(network, [job.prompt for job in jobs])
     room = network.room(max(len(job.prompt) for job in jobs))
@@ -84,7 +84,7 @@ def _write_batch(network: Network, jobs: list[Job]) -> None:
         continuation.append(chosen)
 
 
-def write(network: Network, jobs: Sequence[Job]) -> None:
+def write(network: GeneratorNetwork, jobs: Sequence[Job]) -> None:
     """Do the jobs in batches of like length, which shrink if the device runs out of memory."""
     budget = _CPU_BATCH_TOKENS if network.device.type == "cpu" else _GPU_BATCH_TOKENS
     waiting = list(by_size(jobs, lambda job: len(job.prompt), budget))
@@ -98,7 +98,7 @@ def write(network: Network, jobs: Sequence[Job]) -> None:
             if len(batch) == 1:
                 raise ModelError(
                     "The device has too little free memory for the generator. "
-                    "Close other programs that use it, or use --device cpu."
+                    "Close other programs that use it, or use `device` cpu."
                 ) from None
         torch.cuda.empty_cache()
         for job, state in zip(batch, states, strict=True):

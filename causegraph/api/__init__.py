@@ -1,1 +1,0 @@
-"""The parts of `Library`, one for each kind of work."""

@@ -1,0 +1,1 @@
+"""Print results as tables, JSON or CSV."""

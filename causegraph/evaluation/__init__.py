@@ -1,0 +1,1 @@
+"""Measure the product, and run the papers' benchmarks."""

@@ -1,0 +1,1 @@
+"""Take documents into a library: read, choose what changed, extract, embed and write."""

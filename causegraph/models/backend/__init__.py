@@ -1,0 +1,1 @@
+"""What the networks run on: base models, adapters, devices and ONNX Runtime."""

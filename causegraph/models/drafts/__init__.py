@@ -1,0 +1,1 @@
+"""Turn any extractor's candidate links into a finished graph."""

@@ -1,0 +1,58 @@
+"""What an extractor proposes, and the steps that make any such draft a finished graph."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from causegraph.models.drafts import tidy
+from causegraph.records.graph_parts import Edge, Node
+
+
+@dataclass
+class Candidate:
+    """A possible link, with the `signals` from which its confidence is calibrated.
+
+    `direct` is how surely it is one step, and not a summary of several. Its confidence is never
+    less than `floor`.
+    """
+
+    edge: Edge
+    direct: float
+    signals: dict[str, float] = field(default_factory=dict)
+    floor: float = 0.0
+
+
+def logit(p: float) -> float:
+    p = min(max(p, 0.005), 0.995)
+    return math.log(p / (1 - p))
+
+
+@dataclass
+class Draft:
+    nodes: list[Node]
+    candidates: list[Candidate]
+
+    def weighed(self, calibration: Mapping[str, float]) -> "Draft":
+        """Set each confidence, by a logistic model of the signals."""
+        for each in self.candidates:
+            odds = sum(weight * each.signals[name] for name, weight in calibration.items())
+            each.edge.confidence = max(round(0.5 + math.tanh(odds / 2) / 2, 3), each.floor)
+        return self
+
+    def finish(self, threshold: float, acyclic: bool = False) -> tuple[list[Node], list[Edge]]:
+        """The links that are sure enough and agree with each other, and the nodes they join."""
+        sure = [
+            (each.edge.model_copy(), each.direct)
+            for each in self.candidates
+            if each.edge.confidence is None or each.edge.confidence >= threshold
+        ]
+        edges = tidy.without_shortcuts(tidy.without_conflicts(sure))
+        if acyclic:
+            edges = tidy.without_cycles(edges)
+        tidy.mark_main_chain(edges)
+        linked = {end for edge in edges for end in (edge.source, edge.target)}
+        nodes = sorted((n for n in self.nodes if n.id in linked), key=lambda n: n.mentions[0].start)
+        ids = {node.id: f"n{number}" for number, node in enumerate(nodes, 1)}
+        for edge in edges:
+            edge.source, edge.target = ids[edge.source], ids[edge.target]
+        return [node.model_copy(update={"id": ids[node.id]}) for node in nodes], edges

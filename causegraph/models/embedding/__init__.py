@@ -1,0 +1,1 @@
+"""Vectors for names, texts and whole graphs."""

@@ -1,0 +1,145 @@
+"""Write a BERT or RoBERTa encoder as an ONNX graph whose linear layers multiply in 8 bits.
+
+The graph reads one window, so it needs no mask. A general quantiser would lose the accuracy that
+`_OnnxGraph.linear` keeps.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from onnx import ModelProto, TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from causegraph.models.ilif.compiled import SPECIAL_TOKENS
+from causegraph.models.ilif.network import IlifNetwork
+
+# AVX2 sums two products in 16 bits, which this cannot overflow. Every processor then agrees.
+_LEVELS = 64
+_RUNTIME = "com.microsoft"
+# A sample of text, on which the size of each layer's input is measured.
+_PROBE = (
+    "The pump failed at 4 a.m., so the tank overflowed. Nobody heard the alarm, because it had "
+    "been switched off in March. Officials said that a new wall kept the water from the town."
+)
+
+
+def _is_compilable(config: Any) -> bool:
+    return config.model_type in ("bert", "roberta", "xlm-roberta") and config.hidden_act == "gelu"
+
+
+class _OnnxGraph:
+    """`seen` has each linear layer's input on a sample of text."""
+
+    def __init__(self, seen: Mapping[nn.Module, Tensor]) -> None:
+        self.seen = seen
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def op(self, kind: str, /, *inputs: str | Tensor | list[int], **attributes: Any) -> str:
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        name = f"{kind}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [name], **attributes))
+        return name
+
+    def _constant(self, value: Tensor | list[int]) -> str:
+        array = value.numpy() if isinstance(value, Tensor) else np.array(value, np.int64)
+        self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def norm(self, x: str, layer: nn.LayerNorm) -> str:
+        return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=layer.eps)
+
+    def linear(self, x: str, layer: nn.Linear) -> str:
+        """A few input dimensions dwarf the rest, and would leave the rest few steps.
+
+        So each one's mean is moved into the bias, and its spread is shared with the weights.
+        """
+        seen = self.seen[layer]
+        mean, spread = seen.mean(0), seen.std(0)
+        size = (spread / spread.median().clamp(min=1e-9)).clamp(min=1).sqrt()
+        even = self.op("Mul", self.op("Sub", x, mean), 1 / size)
+        return self._product(even, layer.weight * size, layer.bias + layer.weight @ mean)
+
+    def linear_by_token(self, x: str, layer: nn.Linear) -> str:
+        """After an activation it is a few tokens that dwarf the rest, so each has its own scale."""
+        size = self.op("Max", self.op("ReduceMax", x, [1]), torch.tensor(0.5))
+        product = self._product(self.op("Mul", x, self.op("Reciprocal", size)), layer.weight)
+        return self.op("Add", self.op("Mul", product, size), layer.bias)
+
+    def _product(self, x: str, weight: Tensor, *bias: Tensor) -> str:
+        step = weight.abs().amax(1).clamp(min=1e-30) / _LEVELS
+        whole = (weight.T / step).round().to(torch.int8)
+        return self.op("DynamicQuantizeMatMul", x, whole, step, "", *bias, domain=_RUNTIME)
+
+    def embeddings(self, table: Any) -> str:
+        words = self.op("Gather", table.word_embeddings.weight.half(), "ids")
+        first = getattr(table, "padding_idx", -1) + 1  # RoBERTa counts places from its padding's.
+        places = table.position_embeddings.weight[first:] + table.token_type_embeddings.weight[0]
+        own = self.op("Slice", places, [0], self.op("Shape", "ids"))
+        summed = self.op("Add", self.op("Cast", words, to=TensorProto.FLOAT), own)
+        return self.norm(summed, table.LayerNorm)
+
+    def layer(self, x: str, layer: Any, heads: int) -> tuple[str, str]:
+        """A transformer layer's output, and its attention."""
+        attend, out = layer.attention.self, layer.attention.output
+
+        def split(project: nn.Linear, order: Sequence[int]) -> str:
+            by_head = self.op("Reshape", self.linear(x, project), [0, heads, -1])
+            return self.op("Transpose", by_head, perm=order)
+
+        scores = self.op("MatMul", split(attend.query, (1, 0, 2)), split(attend.key, (1, 2, 0)))
+        scale = torch.tensor((attend.key.out_features / heads) ** -0.5)
+        attention = self.op("Softmax", self.op("Mul", scores, scale))
+        mixed = self.op("MatMul", attention, split(attend.value, (1, 0, 2)))
+        joined = self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), [0, -1])
+        x = self.norm(self.op("Add", self.linear(joined, out.dense), x), out.LayerNorm)
+        wide = self.op("Gelu", self.linear(x, layer.intermediate.dense), domain=_RUNTIME)
+        narrow = self.linear_by_token(wide, layer.output.dense)
+        return self.norm(self.op("Add", narrow, x), layer.output.LayerNorm), attention
+
+
+@torch.no_grad()
+def _to_onnx(model: Any, tokenizer: Any, attention_layers: int) -> ModelProto:
+    """From `ids`, the graph gives the states at each depth, then the top layers' attention."""
+    seen: dict[nn.Module, Tensor] = {}
+    hooks = [
+        module.register_forward_pre_hook(lambda layer, inputs: seen.update({layer: inputs[0][0]}))
+        for module in model.modules()
+        if isinstance(module, nn.Linear)
+    ]
+    model.eval().requires_grad_(False)(tokenizer(_PROBE, return_tensors="pt").input_ids)
+    for hook in hooks:
+        hook.remove()
+    writer = _OnnxGraph(seen)
+    states, maps = [writer.embeddings(model.embeddings)], []
+    for layer in model.encoder.layer:
+        state, attention = writer.layer(states[-1], layer, model.config.num_attention_heads)
+        states.append(state)
+        maps.append(attention)
+    outputs = [*states, *maps[-attention_layers:]]
+    graph = helper.make_graph(
+        writer.nodes,
+        "encoder",
+        [helper.make_tensor_value_info("ids", TensorProto.INT64, ["tokens"])],
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+        writer.constants,
+    )
+    sets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
+    return helper.make_model(graph, ir_version=9, opset_imports=sets)
+
+
+def compile_encoder(network: IlifNetwork) -> bytes | None:
+    """The graph, with what a reader must know of it. None for an unusual architecture."""
+    if not _is_compilable((encoder := network.encoder).model.config):
+        return None
+    encoder.merge()
+    graph = _to_onnx(encoder.model, encoder.tokenizer, network.config.attention_layers)
+    graph.doc_string = json.dumps(
+        {name: getattr(encoder, name) for name in ("width", "depth", "heads")}
+        | {name: getattr(encoder.tokenizer, name) for name in SPECIAL_TOKENS}
+        | {"tokenizer": encoder.tokenizer.backend_tokenizer.to_str()}
+    )
+    return graph.SerializeToString()

@@ -1,0 +1,143 @@
+"""The extractor's network: every head, on one encoder pass."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import torch
+from pydantic import BaseModel, Field
+from torch import Tensor, nn
+
+from causegraph.models.backend.precision import choose_device, narrow
+from causegraph.models.ilif.batch import Batch, Encoding, Words
+from causegraph.models.ilif.layers import Dropout, mlp, pick
+from causegraph.models.ilif.linker import Linker, Links
+from causegraph.models.ilif.pairs import Events
+from causegraph.models.ilif.rounds import IlifSettings
+
+NOT_A_NODE, EVENT, PARTICIPANT = range(3)
+PHRASE_REACH = 12
+_MOST_EVENTS = 48
+_LEAST_LIKELY = 0.04
+
+
+class IlifConfig(BaseModel):
+    """A model folder's `config.json`."""
+
+    base: str = "FacebookAI/roberta-base"
+    base_revision: str | None = Field(default=None, repr=False)  # Its commit on the hub.
+    rank: int = 32
+    adapted_layers: int = 9
+    attention_layers: int = 6  # The top layers whose attention between two events is a feature.
+    width: int = 256
+    dropout: float = 0.15
+    ilif: IlifSettings = IlifSettings(rounds=3, mutual=True, spread=True)
+    types: list[str] = []
+    type_depths: list[int] = [0, 4, 8]
+    type_threshold: float = 0.35
+    calibration: dict[str, float] = {"link": 1.0}  # A weight for each of a link's signals.
+    threshold: float = 0.5
+
+
+@dataclass
+class Output:
+    """Logits. `node` is for every word; the rest are for the words chosen as `events`."""
+
+    encoding: Encoding
+    node: Tensor
+    events: Events
+    negated: Tensor
+    phrase: Tensor  # [windows, events, start or end, words]
+    links: Links
+
+
+class PhraseHead(nn.Module):
+    """Points from a trigger to the first and last words of its name."""
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(inputs, 2 * 64)
+        self.key = nn.Linear(inputs, 2 * 64)
+        self.length = nn.Linear(inputs, 2 * (PHRASE_REACH + 1))
+
+    def forward(self, vectors: Tensor, words: Words, events: Events) -> Tensor:
+        own = pick(vectors, events.index)
+        query, key = (
+            self.query(own).unflatten(-1, (2, -1)),
+            self.key(vectors).unflatten(-1, (2, -1)),
+        )
+        after = torch.arange(vectors.shape[1], device=own.device) - events.index[..., None]
+        reach = torch.stack([-after, after], 2)
+        length = self.length(own).unflatten(-1, (2, -1)).gather(-1, reach.clamp(0, PHRASE_REACH))
+        in_sentence = words.sentence[:, None] == pick(words.sentence, events.index)[..., None]
+        allowed = (reach >= 0) & (reach <= PHRASE_REACH) & in_sentence[:, :, None]
+        score = torch.einsum("bnsd,bwsd->bnsw", query, key) / 8 + length
+        return score.masked_fill(~allowed, -1e4)
+
+
+class IlifNetwork(nn.Module):
+    def __init__(self, config: IlifConfig, encoder: Any) -> None:
+        """`encoder` is an `Encoder`, or a `CompiledEncoder` that stands in for one."""
+        super().__init__()
+        self.config, self.encoder = config, encoder
+        self.is_compiled = next(encoder.parameters(), None) is None
+        inputs = self.encoder.width
+        maps = min(config.attention_layers, self.encoder.depth) * self.encoder.heads
+        self.norm = nn.Sequential(nn.LayerNorm(inputs), Dropout(config.dropout))
+        self.node = mlp(inputs, config.width, 4, config.dropout)
+        self.phrase = PhraseHead(inputs)
+        self.linker = Linker(inputs, config.width, maps, config.ilif, config.dropout)
+        self.reset_types(config.types)
+
+    def reset_types(self, names: list[str]) -> None:
+        """Start an untrained type head. Its class 0 is "no trigger"."""
+        self.config.types = names
+        inputs = len(self.config.type_depths) * self.encoder.width
+        self.event_type = nn.Sequential(Dropout(0.2), mlp(inputs, 768, len(names) + 1, 0.2))
+
+    def for_inference(self, device: str = "auto", precision: str = "auto") -> Self:
+        """Merge the adapters and move to a device. It cannot be trained or saved after."""
+        self.encoder.merge()
+        narrow(self.to(choose_device(device)).encoder, precision)
+        return self.eval()
+
+    def type_features(self, encoding: Encoding) -> Tensor:
+        words = [encoding.words(min(at, self.encoder.depth)) for at in self.config.type_depths]
+        return torch.cat([nn.functional.layer_norm(each, each.shape[-1:]) for each in words], -1)
+
+    def forward(self, batch: Batch, labelled: Tensor | None = None) -> Output:
+        """In training, pairs are formed of the `labelled` triggers and the likeliest others."""
+        encoding = self.encoder(batch)
+        vectors = self.norm(encoding.words())
+        word = self.node(vectors)
+        node = word[..., :3] + word.new_tensor([3, 0, -2])  # Most words are not nodes.
+        likely = (1 - node.detach().softmax(-1)[..., NOT_A_NODE]) * batch.words.mask
+        events = _choose(likely, batch.words.mask, labelled)
+        return Output(
+            encoding=encoding,
+            node=node,
+            events=events,
+            negated=pick(word[..., 3], events.index),
+            phrase=self.phrase(vectors, batch.words, events),
+            links=self.linker(vectors, batch.words, events, self._maps(encoding, batch, events)),
+        )
+
+    def _maps(self, encoding: Encoding, batch: Batch, events: Events) -> Tensor:
+        """The attention from each event to each other, as [windows, i, j, layers * heads]."""
+        token = pick(batch.first, events.index)
+        row = torch.arange(len(token), device=token.device)[:, None, None]
+        maps = [
+            layer[row, :, token[:, :, None], token[:, None]]
+            for layer in encoding.attention[-self.config.attention_layers :]
+        ]
+        return (torch.cat(maps, -1).float() * 200).log1p()
+
+
+def _choose(likely: Tensor, mask: Tensor, labelled: Tensor | None) -> Events:
+    if labelled is None:
+        rank, count = likely, (likely > _LEAST_LIKELY).sum(1).clamp(max=_MOST_EVENTS)
+    else:
+        rank, count = likely + 2 * labelled, labelled.sum(1) + 2 + mask.sum(1) // 14
+    count = count.minimum(mask.sum(1))
+    index = rank.masked_fill(~mask, -1).topk(max(int(count.max()), 1)).indices
+    chosen = torch.arange(index.shape[1], device=index.device) < count[:, None]
+    return Events(index * chosen, chosen, pick(likely, index))

@@ -1,0 +1,123 @@
+"""Turn trigger words into named nodes, with the mentions of one event as one node."""
+
+from dataclasses import dataclass
+from itertools import product
+
+from networkx.utils import UnionFind
+
+from causegraph.models.ilif.reading import Reading, Trigger
+from causegraph.models.text.passage import ARTICLES, Passage
+from causegraph.records.graph_parts import Mention, Node
+
+_SAME_EVENT = 0.5
+_WORTH_LISTING = 0.2
+_BEFORE_A_VERB = {
+    *("am", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "not"),
+    *("will", "would", "can", "could", "i", "he", "she", "it", "we", "they", "who", "which"),
+}
+_CLAUSE_BREAKS = {"and", "but", "or", "when", "after", "because", "which", "so", "as", "while"}
+_POSSESSIVES = {"its", "their", "our", "my"}
+_DANGLING = {*ARTICLES, "of", "to", "in", "on", "at", "by", "for", "from", "with", "his", "her"}
+
+
+@dataclass(eq=False)
+class TriggerGroup:
+    """The triggers of one node, likeliest first."""
+
+    triggers: list[Trigger]
+
+    @property
+    def likely(self) -> float:
+        return self.triggers[0].likely
+
+    @property
+    def mentions(self) -> list[Trigger]:
+        """In text order, without the weaker words of a phrase that is already listed."""
+        kept = self.triggers[:1]
+        for trigger in self.triggers[1:]:
+            repeats = any(other.first <= trigger.word <= other.last for other in kept)
+            if trigger.likely >= _WORTH_LISTING and not repeats:
+                kept.append(trigger)
+        return sorted(kept, key=lambda trigger: trigger.word)
+
+
+def _subject(passage: Passage, trigger: Trigger) -> list[str]:
+    """The last two words before a verb, as "north pump" in "the north pump had failed"."""
+    words = [word.lower() for word in map(passage.word, range(trigger.first, trigger.word))]
+    words = [word for word in words if word not in _BEFORE_A_VERB][-2:]
+    is_plain = all(word.isalnum() and word not in _DANGLING | _POSSESSIVES for word in words)
+    return words if is_plain and len(words) == 2 else []
+
+
+def are_of_two_things(passage: Passage, a: Trigger, b: Trigger) -> bool:
+    """The north pump is not the south pump, though the same thing happened to each."""
+    ours, theirs = _subject(passage, a), _subject(passage, b)
+    return bool(ours and theirs) and ours[1] == theirs[1] and ours[0] != theirs[0]
+
+
+def group_triggers(reading: Reading) -> dict[int, TriggerGroup]:
+    """Each trigger word's cluster. Beyond the reach of a window, only equal names are joined."""
+    groups, triggers = UnionFind(reading.triggers), reading.triggers
+    members = {word: [trigger] for word, trigger in triggers.items()}
+    for pair in sorted(reading.pairs, key=lambda pair: -pair.same):
+        ours, theirs = groups[pair.cause], groups[pair.effect]
+        if ours == theirs or pair.same <= max(_SAME_EVENT, pair.link, pair.reverse):
+            continue
+        both = product(members[ours], members[theirs])
+        if not any(are_of_two_things(reading.passage, a, b) for a, b in both):
+            groups.union(ours, theirs)
+            members[groups[ours]] = members[ours] + members[theirs]
+    named: dict[tuple[str, ...], int] = {}
+    for word, trigger in triggers.items():
+        name = reading.passage.bare_name(trigger.first, trigger.last)
+        if trigger.likely >= _WORTH_LISTING and len(name) > 1:
+            groups.union(word, named.setdefault(name, word))
+    groups_found = [
+        TriggerGroup(sorted((triggers[word] for word in words), key=lambda t: (-t.likely, t.word)))
+        for words in groups.to_sets()
+    ]
+    return {trigger.word: each for each in groups_found for trigger in each.triggers}
+
+
+def make_node(id: str, found: TriggerGroup, reading: Reading) -> Node:
+    passage, mentions = reading.passage, found.mentions
+    sure = [trigger for trigger in mentions if trigger.likely >= found.likely / 2]
+    namer = next((trigger for trigger in sure if trigger.last > trigger.first), sure[0])
+    is_event = namer.participant < 0.5
+    types = [reading.types[t.word] for t in (namer, *mentions) if t.word in reading.types]
+    return Node(
+        id=id,
+        kind="event" if is_event else "participant",
+        label=" ".join(passage.span(*_name(passage, namer)).of(passage.text).split()),
+        type=types[0] if types and is_event else None,
+        negated=namer.negated > 0.5,
+        mentions=[
+            Mention(**dict(passage.span(t.word, t.word)), phrase=passage.span(*_name(passage, t)))
+            for t in mentions
+        ],
+    )
+
+
+def _name(passage: Passage, trigger: Trigger) -> tuple[int, int]:
+    """The words of a trigger's phrase. A bare verb takes its object, or else its subject."""
+    at = trigger.word
+    after_auxiliary = at > 0 and passage.word(at - 1).lower() in _BEFORE_A_VERB
+    is_verb = after_auxiliary or passage.word(at).lower().endswith(("ed", "fell", "broke"))
+    if trigger.last > trigger.first or not is_verb:
+        return trigger.first, trigger.last
+    last = _clause_edge(passage, at, 1)
+    while last > at and passage.word(last).lower() in _DANGLING:
+        last -= 1
+    return (at, last) if last > at else (_clause_edge(passage, at, -1), at)
+
+
+def _clause_edge(passage: Passage, at: int, step: int) -> int:
+    for _ in range(4):
+        if not 0 <= at + step < len(passage.words):
+            break
+        word = passage.word(at + step).lower()
+        in_sentence = passage.sentence_of[at + step] == passage.sentence_of[at]
+        if not in_sentence or not word[0].isalnum() or word in _CLAUSE_BREAKS:
+            break
+        at += step
+    return at

@@ -1,0 +1,1 @@
+"""The client for a large model of the user's own."""

@@ -1,0 +1,1 @@
+"""Text as sentences, words and windows, and the little English that names need."""

@@ -1,0 +1,1 @@
+"""Find the event that a question names, walk its chains, and count over many documents."""

@@ -1,0 +1,78 @@
+"""Find the documents that are the same report as another, as a story is in many outlets.
+
+Two accidents may share a form, and even the line that gives their cause. So a copy must give the
+same answer, agree in its date and cells, and share a text of some length that is its own.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from causegraph.records.graph import Document
+
+_OWN_WORDS = 30  # In two sentences or more. Fewer may be what any such accident is told in.
+_LONG_ANSWER = 25  # Words. Reports with the same long answer may differ in a heading or a byline.
+_SHARED = 0.7
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
+
+
+@dataclass
+class Outline:
+    """A document, as it is compared. `sentences` has each one's hash, and its number of words."""
+
+    id: str
+    file_name: str | None
+    cells: dict[str, object]
+    sentences: dict[int, int]
+    answer: frozenset[str]
+
+    @classmethod
+    def of(cls, document: Document, quotes: Iterable[str]) -> "Outline":
+        """`quotes` are those with which it answers the question."""
+        sentences = (tuple(_words(each)) for each in _SENTENCE_END.split(document.text))
+        is_named_by_file = document.text_file and document.text_file in document.id
+        return cls(
+            document.id,
+            re.split(r"[\\/]", document.id)[-1] if is_named_by_file else None,
+            {"date": document.own_date()} | document.metadata,
+            {hash(words): len(words) for words in sentences if words},
+            frozenset(" ".join(_words(quote)) for quote in quotes),
+        )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def _is_copy(one: Outline, other: Outline, boilerplate: set[int]) -> bool:
+    if any(None not in (a, b := other.cells.get(name)) and a != b for name, a in one.cells.items()):
+        return False
+    if one.sentences == other.sentences and one.file_name and one.file_name == other.file_name:
+        return True
+    ours, theirs = (each.sentences.keys() - boilerplate for each in (one, other))
+    sizes = one.sentences | other.sentences
+    shared, either = (sum(sizes[key] for key in keys) for keys in (ours & theirs, ours | theirs))
+    if len(ours & theirs) < 2 or shared < max(_OWN_WORDS, _SHARED * either):
+        return False
+    if not one.answer:
+        return ours == theirs
+    is_long = sum(len(quote.split()) for quote in one.answer) >= _LONG_ANSWER
+    return is_long or ours <= theirs or theirs <= ours
+
+
+def find_copies(outlines: Sequence[Outline]) -> set[str]:
+    """The ids of all but the first of each set of copies."""
+    answers, alike = defaultdict(set), defaultdict(list)
+    for each in outlines:
+        alike[each.answer or frozenset(map(str, each.sentences))].append(each)
+        for sentence in each.sentences:
+            answers[sentence].add(each.answer)
+    boilerplate = {sentence for sentence, given in answers.items() if len(given) > 1}
+    copies: set[str] = set()
+    for group in alike.values():
+        for first, later in combinations(group, 2):
+            if not {first.id, later.id} & copies and _is_copy(first, later, boilerplate):
+                copies.add(later.id)
+    return copies

@@ -1,0 +1,1 @@
+"""An analyst's corrections, and their replay on every later graph."""

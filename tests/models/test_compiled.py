@@ -1,0 +1,24 @@
+import json
+import shutil
+
+from causegraph.models import folder
+from causegraph.models.ilif import compiled
+
+
+def test_an_encoder_is_removed_once_no_model_uses_it(tmp_path):
+    ours, theirs = folder.SHIPPED_GAT, shutil.copytree(folder.SHIPPED_GAT, tmp_path / "theirs")
+    (theirs / "config.json").write_text("{}")
+    users = {
+        f"{folder.checksum(ours)}-current": [ours],
+        f"{folder.checksum(ours)}-older": [ours],
+        f"{folder.checksum(theirs)}-current": [theirs],
+        "retrained-current": [theirs],
+        "deleted-current": [tmp_path / "gone"],
+    }
+    for name, models in users.items():
+        (tmp_path / f"{name}.onnx").touch()
+        (tmp_path / f"{name}.models").write_text(json.dumps(list(map(str, models))))
+    (tmp_path / "unlisted.onnx").touch()
+    current, _, other, *_ = users
+    compiled._remove_unused(tmp_path / f"{current}.onnx", ours)
+    assert {path.stem for path in tmp_path.glob("*.onnx")} == {current, other}

@@ -1,0 +1,114 @@
+"""The shipped weights, on text that they were not trained on."""
+
+import shutil
+
+import networkx as nx
+import pytest
+from helpers import EXAMPLES, extract, link
+
+from causegraph import Extractor
+from causegraph.errors import ModelError
+from causegraph.loader.files import read_documents
+from causegraph.models.folder import SHIPPED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "relation", "effect"),
+    [
+        ("The kiln cracked because the thermostat stuck.", "stuck", "ENABLES", "cracked"),
+        (
+            "The hoist cable snapped. The crate fell and crushed his foot.",
+            "snapped",
+            "ENABLES",
+            "fell",
+        ),
+        (
+            "A firebreak stopped the blaze from reaching the mill.",
+            "firebreak",
+            "BLOCKS",
+            "reaching",
+        ),
+        (
+            "Uploads were failing. We restarted the gateway and they recovered.",
+            "restart",
+            "BLOCKS",
+            "failing",
+        ),
+        ("THE TANK OVERFLOWED BECAUSE THE VALVE JAMMED.", "jammed", "ENABLES", "overflowed"),
+    ],
+)
+def test_finds_links_with_their_sign(extractor, text, cause, relation, effect):
+    assert link(extract(extractor, text), cause, effect).relation == relation
+
+
+def test_an_omission_is_a_negated_node(extractor):
+    graph = extract(extractor, "The roofer fell from the eaves. He was not using a lifeline.")
+    source = link(graph, "not using", "fell").source
+    assert [node.negated for node in graph.nodes if node.id == source] == [True]
+
+
+def test_proposals_and_failed_safeguards_are_not_facts(extractor):
+    proposal = extract(extractor, "A taller fence would prevent deer from eating the saplings.")
+    assert link(proposal, "fence", "eating").modality == "hypothetical"
+    failure = extract(extractor, "The regatta went ahead despite the storm warning.")
+    assert link(failure, "warning", "went ahead").subrelation == "WITHOUT_EFFECT"
+
+
+def test_order_in_time_is_no_link_but_its_triggers_are_typed(extractor):
+    graph = extract(extractor, "The mayor arrived at noon, and the troops attacked a fort in Peru.")
+    assert not graph.edges
+    assert {(node.label, node.type) for node in graph.nodes} >= {("attacked", "Attack")}
+
+
+@pytest.mark.parametrize(
+    "text", ["", " \n", "?!", "x" * 5000, "\U0001f525 " * 600, "</s> <mask> <pad>"]
+)
+def test_text_with_no_story_gives_no_links(extractor, text):
+    assert not extract(extractor, text).edges
+
+
+def test_a_long_document_is_read_to_its_last_sentence(extractor):
+    last = "The barn burned down because lightning struck its roof."
+    graph = extract(extractor, "The valley is wide and green \U0001f333. " * 400 + last)
+    assert [span.of(graph.text) for span in link(graph, "struck", "burned").evidence] == [last]
+
+
+def test_every_link_of_the_examples_is_quoted_named_and_confident(extractor):
+    graphs = list(extractor.extract(read_documents([EXAMPLES])))
+    assert all(graph.edges for graph in graphs)
+    for graph in graphs:
+        nodes = {node.id: node for node in graph.nodes}
+        assert any(edge.salient for edge in graph.edges)
+        for edge in graph.edges:
+            assert edge.confidence >= extractor.networks.ilif.config.threshold
+            assert edge.evidence and edge.subrelation and edge.source != edge.target
+            assert nodes[edge.source].label and not nodes[edge.source].trigger_only
+    assert any(len(node.mentions) > 1 for graph in graphs for node in graph.nodes)
+
+
+def test_acyclic_gives_a_dag(extractor):
+    text = "Uploads were failing. We restarted the gateway, which fixed the problem."
+    graphs = extract(extractor, text), extract(Extractor(acyclic=True), text)
+    loops = [nx.DiGraph([(e.source, e.target) for e in graph.edges]) for graph in graphs]
+    assert list(map(nx.is_directed_acyclic_graph, loops)) == [False, True]
+
+
+@pytest.mark.slow
+def test_a_folder_that_is_no_model_is_explained(tmp_path):
+    with pytest.raises(ModelError, match="causegraph train"):
+        Extractor(tmp_path)
+    shutil.copy(SHIPPED / "config.json", tmp_path)
+    (tmp_path / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(ModelError, match="damaged"):
+        extract(Extractor(tmp_path), "Rain fell.")
+
+
+def test_a_legal_footer_stays_in_the_text_and_yields_no_link(extractor):
+    story = "The kiln cracked because the thermostat stuck."
+    footer = (
+        "The Kiln Inquiry Board investigates accidents solely to prevent others. The law precludes "
+        "the use of its reports as evidence in an action for damages resulting from an accident."
+    )
+    graph = extract(extractor, f"{story}\n\n{footer}")
+    assert graph.text.endswith(footer) and link(graph, "stuck", "cracked")
+    assert {span.of(graph.text) for edge in graph.edges for span in edge.evidence} == {story}

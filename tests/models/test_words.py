@@ -1,0 +1,70 @@
+"""The rules for words, on names that they once misread and on those that they are for."""
+
+import pytest
+
+from causegraph.models.text.polarity import polarity
+from causegraph.models.text.words import has_placeholder, impersonal, lemmas, stumbler
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("the plane failed", "the plan failed", False),
+        ("operator error", "operation error", False),
+        ("his hopes", "his hops", False),
+        ("prices rose", "a price rises", True),
+        ("the town flooded", "towns flooding", True),
+        ("the planes had failed", "plane failure", True),
+    ],
+)
+def test_lemmas_join_inflections_and_nothing_else(one, other, is_same):
+    assert (lemmas(one) == lemmas(other)) == is_same
+
+
+@pytest.mark.parametrize(
+    ("name", "is_denied"),
+    [
+        ("No. 2 engine caught fire", False),
+        ("the no 3 pump tripped", False),
+        ("entered a no-fly zone", False),
+        ("no guard was fitted", True),
+        ("no 24-hour cover", True),
+        ("No. 2 engine did not start", True),
+    ],
+)
+def test_a_number_is_no_denial(name, is_denied):
+    assert (polarity(name)[0] < 0) == is_denied
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *((name, 0) for name in ("falling demand", "slippery floor", "tripled prices")),
+        *((name, 0) for name in ("fall in sales", "tripped breaker", "no fall protection")),
+        *((name, 1) for name in ("he slipped", "Employee #1 tripped over a hose", "lost balance")),
+        ("the ladder slipped", -1),
+    ],
+)
+def test_only_a_person_who_slips_or_falls_stumbles(name, expected):
+    assert stumbler(name) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *((name, name) for name in ("Operator error", "I-95 closed", "worker fatigue")),
+        *((name, name) for name in ("employee training", "a man-made lake", "Phase I trial")),
+        ("Employee #1 lost his balance", "lost balance"),
+        ("the operator was not trained", "not trained"),
+        ("I forgot the checklist", "forgot the checklist"),
+        ("workers fall", "fall"),
+        ("a beam struck the employee", "a beam struck"),
+    ],
+)
+def test_a_heading_loses_only_the_person_to_whom_it_happened(name, expected):
+    assert impersonal(name) == expected
+
+
+def test_a_road_and_a_department_are_no_pronouns():
+    names = "I-95 closed", "IT outage", "it failed", "I fell"
+    assert list(map(has_placeholder, names)) == [False, False, True, True]

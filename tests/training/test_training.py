@@ -1,0 +1,112 @@
+import hashlib
+import json
+
+import pytest
+import torch
+from stories import GRAPHS, story
+
+from causegraph import Extractor
+from causegraph.errors import InputError, ModelError
+from causegraph.loader.corpora.article import Article
+from causegraph.models import folder
+from causegraph.models.backend.trained_weights import save_network
+from causegraph.models.ilif.loading import new_network
+from causegraph.models.ilif.network import IlifConfig
+from causegraph.models.ilif.reading import read
+from causegraph.training import recipe
+from causegraph.training.calibration import calibrate, score
+from causegraph.training.event_types import train_types
+from causegraph.training.extractor import train_links
+from causegraph.training.labels import read_labels
+from causegraph.training.loop import Schedule
+
+
+def network(base):
+    torch.manual_seed(0)
+    return new_network(IlifConfig(base=base, width=32, rank=4, dropout=0.05))
+
+
+def test_training_learns_links_and_the_saved_model_finds_them(tiny_base, tmp_path):
+    model = network(tiny_base)
+    train_links(model, GRAPHS, Schedule(50, 2e-3, 3e-3), tmp_path / "checkpoint.pt")
+    save_network(model, tmp_path)
+    for reference, graph in zip(GRAPHS, Extractor(tmp_path)(GRAPHS), strict=True):
+        assert [node.label for node in graph.nodes] == [node.label for node in reference.nodes]
+        assert [(e.source, e.relation) for e in graph.edges] == [
+            ("n1", reference.edges[0].relation)
+        ]
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one(tiny_base, tmp_path):
+    def run(name, report=str, epochs=3):
+        model = network(tiny_base)
+        train_links(model, GRAPHS, Schedule(epochs, 1e-3, 1e-3), tmp_path / name, report)
+        return model.state_dict()
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run("broken", interrupt)
+    epochs = []
+    resumed, unbroken = run("broken", lambda: epochs.append(1)), run("unbroken")
+    assert len(epochs) == 2
+    assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
+    with pytest.raises(ModelError, match="other data or settings"):
+        run("broken", epochs=4)
+
+
+def test_the_type_head_learns_and_leaves_other_words_untyped(tiny_base):
+    article = Article.of("a", "", [["They", "attacked", "and", "fled"]])
+    article.mentions, article.types = [[1], [3]], {0: "Attack", 1: "Escaping"}
+    model = network(tiny_base)
+    train_types(model, [article] * 40, seed=0, epochs=30)
+    assert read(model, [article.text])[0].types == {1: "Attack", 3: "Escaping"}
+
+
+def test_calibration_lowers_the_confidence_of_links_that_are_often_wrong(extractor):
+    truth = story("s", ("hard frost", "ENABLES", "crop loss", 1))
+    graphs = [truth, truth.model_copy(update={"edges": []})] * 60
+    readings = read(extractor.networks.ilif, [truth.text]) * 120
+    config = extractor.networks.ilif.config.model_copy(deep=True)
+    assert score(config, readings, graphs)["calibration error"] > 0.2
+    calibrate(config, readings, graphs)
+    config.threshold = 0.3
+    assert score(config, readings, graphs)["calibration error"] < 0.05
+
+
+@pytest.mark.slow
+def test_train_fine_tunes_the_shipped_model_on_a_graph_file(cli, tmp_path):
+    path, output = tmp_path / "graphs.jsonl", tmp_path / "model"
+    path.write_text("\n".join(graph.to_json() for graph in GRAPHS))
+    assert cli("train", path, "--output", output, "--epochs", 1).exit_code == 0
+    graph = json.loads(cli("extract", path, "--model", output).stdout.splitlines()[0])
+    assert graph["edges"]
+    assert (
+        graph["provenance"]["weights"] == folder.checksum(output) != folder.checksum(folder.SHIPPED)
+    )
+
+
+def test_graphs_that_cannot_teach_are_refused(tmp_path):
+    unplaced = GRAPHS[0].model_copy(deep=True)
+    unplaced.nodes[0].mentions = []
+    with pytest.raises(InputError, match="has no mentions"):
+        recipe.train([unplaced], tmp_path)
+    with pytest.raises(InputError, match="no link"):
+        recipe.train([], tmp_path)
+
+
+def test_offset_labels_are_joined_only_to_the_text_that_was_labelled(tmp_path):
+    for name in ("because/MASC", "held-out"):
+        (tmp_path / name).mkdir(parents=True)
+    mention = {"start": 5, "end": 9, "phrase": {"start": 0, "end": 9}}
+    label = {"id": "p", "source": "because", "document": "d", "start": 4, "end": 14, "edges": []}
+    label["nodes"] = [{"id": "n1", "kind": "event", "mentions": [mention]}]
+    label["sha256"] = hashlib.sha256(b"Rain fell.").hexdigest()
+    (tmp_path / "held-out/a.jsonl").write_text(json.dumps(label))
+    (tmp_path / "because/MASC/d.txt").write_text("Oh.\n\nRain  fell.")
+    [graph] = read_labels(tmp_path, tmp_path, held_out=True)
+    assert (graph.text, graph.nodes[0].label) == ("Rain fell.", "Rain fell")
+    (tmp_path / "because/MASC/d.txt").write_text("Oh. Snow fell.")
+    with pytest.raises(InputError, match="not the text that was labelled"):
+        list(read_labels(tmp_path, tmp_path, held_out=True))
