@@ -23,7 +23,7 @@ from causegraph.loader.paths import (
 from causegraph.loader.records import checked_document, parse_corpus, parse_graph, text_id
 from causegraph.loader.schema_file import parse_schemas
 from causegraph.loader.tables import Columns
-from causegraph.loader.text import decode, unwrap
+from causegraph.loader.text import as_seen, decode, unwrap
 from causegraph.records.graph import Document, Graph
 from causegraph.records.schema import Schema
 
@@ -105,6 +105,6 @@ def _piped_documents(columns: Columns, on_error: OnError) -> Iterator[Document]:
     if first.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
         yield from JsonLines(STDIN, columns).documents(chain([first], lines), on_error)
     else:
-        text = unwrap(decode(first + b"".join(lines)))
+        text = unwrap(as_seen(decode(first + b"".join(lines))))
         fields = {"id": text_id(text), "text": text, "source": STDIN, "origin": STDIN}
         yield checked_document(fields, columns.date_order)

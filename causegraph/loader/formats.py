@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -18,7 +19,7 @@ from causegraph.loader.paths import JSON_LINES, blaming, check_size, is_hidden, 
 from causegraph.loader.prose import Prose, assemble
 from causegraph.loader.records import checked_document, parse_json
 from causegraph.loader.tables import Columns, row_fields
-from causegraph.loader.text import as_seen, check_length, decode, plain_prose
+from causegraph.loader.text import as_seen, block_as_seen, check_length, decode, plain_prose
 from causegraph.records.graph import Document
 
 log = logging.getLogger(__name__)
@@ -98,7 +99,7 @@ class File:
             yield self._whole(plain_prose(text))
 
     def _whole(self, prose: Prose) -> Document:
-        text, headings, page_starts = assemble(prose.blocks)
+        text, headings, page_starts = assemble(map(block_as_seen, prose.blocks))
         stem, date, source = PurePath(self.name).stem, None, prose.date_source
         try:
             date = prose.date and DateReader(self.columns.date_order)(prose.date)
@@ -117,9 +118,16 @@ class File:
         return checked_document(fields | marked, self.columns.date_order)
 
     def _rows(self, table: Table, sheet: str = "") -> Iterator[Document]:
+        """A fault of the whole table is raised at once, and that of a row when it is reached."""
         place = f"{self.name}, sheet {sheet}" if sheet else self.name
         prefix = f"{self.origin}#{sheet}!" if sheet else f"{self.origin}#"
-        for number, fields in row_fields(table, self.columns, place, lambda row: f"{prefix}{row}"):
+        rows = row_fields(table, self.columns, place, lambda row: f"{prefix}{row}")
+        return self._row_documents(chain([next(rows)], rows), place)
+
+    def _row_documents(
+        self, rows: Iterator[tuple[int, dict[str, Any]]], place: str
+    ) -> Iterator[Document]:
+        for number, fields in rows:
             with naming(f"{place}, row {number}", self.on_error):
                 more = {"source": fields["source"] or self.origin, "origin": self.origin}
                 yield checked_document(fields | more, self.columns.date_order)
@@ -132,9 +140,11 @@ class File:
                 table = find_table(grid, self.columns.known)
                 if len(sheets) > 1 and not any(table.plain):
                     raise InputError("has no header; add a first row that names the columns")
-                yield from self._rows(table, name if number else "")
+                documents = self._rows(table, name if number else "")
             except InputError as error:
                 faults.append(f"sheet {name}: {error}")
+            else:
+                yield from documents
         if len(faults) == len(sheets):
             raise InputError("; ".join(faults) or "holds no row; remove it or fill it in")
         for fault in faults:  # A sheet of notes beside the data is no failure.

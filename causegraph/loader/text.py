@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import py3langid
@@ -14,7 +15,7 @@ from causegraph.loader.prose import Block, Prose
 from causegraph.records.graph_parts import Heading
 
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
-_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]|\xad\n?")
 _ITEM = re.compile(r"[-*\u2022] |\d+[.)] |\d\d?:\d\d")
 _ENDED = re.compile(r"[.!?:][\"'\u201d\u2019)]*$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -43,8 +44,13 @@ def decode(data: bytes) -> str:
 
 
 def as_seen(text: str) -> str:
-    """Without a terminal's colour codes, padding NULs and spaces that only look like spaces."""
+    """Without colour codes, padding NULs, soft hyphens and spaces that only look like spaces."""
     return _UNSEEN.sub("", text).replace("\xa0", " ")
+
+
+def block_as_seen(block: Block) -> Block:
+    page_starts = [len(as_seen(block.text[:start])) for start in block.page_starts]
+    return replace(block, text=as_seen(block.text), page_starts=page_starts)
 
 
 def unwrap(text: str, kept_break: str = "\n", words: Counter[str] | None = None) -> str:

@@ -11,6 +11,7 @@ from fpdf import FPDF
 from helpers import documents, read
 from openpyxl import Workbook
 
+from causegraph.errors import InputError
 from causegraph.loader import packed, text
 from causegraph.loader.files import read_documents
 
@@ -78,6 +79,20 @@ def test_every_sheet_of_a_workbook_that_has_text(tmp_path):
     more.append([TANK])
     book.save(path := tmp_path / "a.xlsx")
     assert gist(documents(path)) == [["7", *ROWS[0][1:]], [f"{path}#More!1", None, None, TANK]]
+
+
+def test_a_bad_row_is_an_error_and_not_a_reason_to_pass_over_its_sheet(tmp_path):
+    book = Workbook()
+    foreign = "El horno se agrietó porque el termostato se quedó atascado durante toda la noche."
+    for sheet, texts in (book.active, [foreign, KILN]), (book.create_sheet("More"), [TANK]):
+        for cell in "text", *texts:
+            sheet.append([cell])
+    book.save(path := tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="row 2: not English"):
+        documents(path)
+    found, [failure] = read(read_documents, path)
+    assert [each.text for each in found] == [KILN, TANK]
+    assert failure.startswith(f"{path}, row 2: not English")
 
 
 @pytest.mark.slow

@@ -116,6 +116,16 @@ def test_a_mail_gives_its_body_and_its_attachments(tmp_path, has_html):
     assert (attached.id, attached.text) == (f"{path}/tank.txt", TANK)
 
 
+def test_characters_that_a_reader_cannot_see_are_dropped(tmp_path):
+    typed = "The\xa0kiln cra\u200bcked because the thermo\xadstat stuck."
+    (word := docx.Document()).add_paragraph(typed)
+    word.save(tmp_path / "a.docx")
+    (tmp_path / "a.eml").write_text(f"Subject: Kiln\n\n\x1b[32m{typed}\0", "utf-8")
+    (tmp_path / "a.html").write_bytes(f"<p>{typed}</p>".encode("ascii", "xmlcharrefreplace"))
+    (tmp_path / "a.txt").write_text(typed.replace("\xad", "\xad\n"), "utf-8")
+    assert [each.text for each in documents(tmp_path)] == [KILN] * 4
+
+
 def test_a_zip_file_is_read_as_a_folder(tmp_path):
     files = {
         "2024-03-31 kiln.txt": KILN,
