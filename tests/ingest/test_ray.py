@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 import socket
 import subprocess
 import sys
@@ -90,7 +91,8 @@ def test_the_command_joins_a_cluster_relays_notices_and_skips_what_it_has(
     command = [sys.executable, "-m", "causegraph", "ingest", "--ray", address, table]
     done = subprocess.run(command, capture_output=True, text=True)
     assert address.startswith("127.0.0.1:")
-    assert [line for line in done.stderr.splitlines() if "ray log level" not in line] == [
+    passing = re.compile("^So far:|ray log level")  # A slow start brings a line of progress.
+    assert [line for line in done.stderr.splitlines() if not passing.search(line)] == [
         "Joining Ray",
         f'{table}: taking the text from the column "story"',
         "Documents: 0 added, 0 replaced, 1 unchanged, 0 failed. Files: 1 read",

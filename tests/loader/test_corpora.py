@@ -30,6 +30,7 @@ TORQUESTRA = [
 ]
 
 
+@pytest.mark.slow
 def test_torquestra_and_resin_are_imported_with_their_schemas(library, tmp_path):
     empty = node_count(library)
     for name, corpus in ("t.json", TORQUESTRA), ("r.json", RESIN):

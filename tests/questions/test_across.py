@@ -30,6 +30,7 @@ def falls():
     ]
 
 
+@pytest.mark.slow
 def test_concepts_ignore_order_and_keep_opposites_and_placeholders_apart(library):
     graphs = [
         told("a", "Prices rose -ENABLES-> the pump started", "Employee #1 -ENABLES-> it failed"),
@@ -80,6 +81,7 @@ def test_a_table_is_a_summary_only_when_many_documents_match(library, cli):
     assert "nodes" in json.loads(cli("why", "a worker fell", "--format", "json").stdout)[0]
 
 
+@pytest.mark.slow
 def test_questions_filter_by_date_source_metadata_and_type(library):
     graphs = falls()
     graphs[3].source, graphs[4].nodes[1].type = "Site Diary", "Attack"

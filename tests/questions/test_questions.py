@@ -105,6 +105,7 @@ def test_a_participant_only_starts_or_ends_a_chain(library):
     assert [chain.nodes for chain in library.why("the merger")] == [["the regulator", "the merger"]]
 
 
+@pytest.mark.slow
 def test_a_dense_graph_gives_bounded_simple_chains(library):
     chance = random.Random(0)
     names = ["volcano erupted", "airport closed", *(f"q{number}" for number in range(28))]

@@ -42,6 +42,7 @@ def test_each_kind_of_correction_changes_the_answers(reviewed):
     assert reviewed.query(stored) == [{"n": 5}]
 
 
+@pytest.mark.slow
 def test_corrections_come_back_through_a_graph_file_and_can_still_be_undone(reviewed, cli):
     exported = cli("export").stdout
     reviewed.delete("d")
@@ -89,6 +90,7 @@ def test_a_mistyped_id_makes_no_correction(library, cli):
     assert "no link x:y" in result.stderr and not library.corrections()
 
 
+@pytest.mark.slow
 def test_an_interactive_review_saves_each_answer(library, cli):
     library.import_graphs(told("d", CHAIN))
     result = cli("review", "d", input="c\nheavy rain\na\nr\ns\nv\n")
@@ -102,6 +104,7 @@ def test_corrected_documents_are_training_data(reviewed, cli):
     assert graph.id == "d" and len(graph.edges) == 3 and teachable(graph).edges
 
 
+@pytest.mark.slow
 def test_a_correction_keeps_the_matches_and_the_cluster(library):
     library.import_graphs(floods())
     library.cluster(1)

@@ -18,6 +18,7 @@ def typed(id, *chains):
     return graph
 
 
+@pytest.mark.slow
 def test_clusters_are_named_stored_and_kept_up_to_date(library, cli):
     library.import_graphs([*floods(), *outages()])
     big, small = library.cluster()
