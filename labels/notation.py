@@ -105,6 +105,8 @@ def read_node(line, text, taken):
     if not (parts := NODE.fullmatch(line)):
         raise ValueError(f"not a node: {line}")
     number, role, marks, mentions, name = parts.groups()
+    if name and " | [" in name:
+        raise ValueError(f"put the name after all the mentions: {line}")
     found = [read_mention(each.strip(), text, taken) for each in re.split(r" \| (?=\[)", mentions)]
     node = {"id": f"n{number}", "kind": "participant" if "@" in marks else "event"}
     node |= {"negated": "-" in marks, "mentions": found}
