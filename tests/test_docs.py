@@ -44,9 +44,9 @@ def printed(cli, block):
     lines = []
     for command in re.findall(r"(?m)^\$ causegraph (.*)$", block):
         said = cli(*shlex.split(command)).output.strip("\n").splitlines()
-        passing = ("So far:", "Preparing the encoder")
+        passing = ("So far:", "Preparing the encoder", "Loading weights")
         own = "\n".join(line.rstrip() for line in said if not line.startswith(passing))
-        lines += [f"$ causegraph {command}", own.rstrip()]
+        lines += [f"$ causegraph {command}", own.strip("\n")]
     return "\n".join(lines) + "\n"
 
 
@@ -56,7 +56,13 @@ def steady_words(text):
 
 @pytest.mark.slow
 def test_each_command_prints_what_its_page_shows(new_library, cli, tmp_path, monkeypatch):
-    """The pages are followed in order, on one library. Scores vary a little by processor."""
+    """The pages are followed in order, on one library.
+
+    They are written in the default precision and checked in float32, because int8 can round a
+    close call either way, depending on the machine. So an example has to hold in both.
+    """
+    if not IS_REWRITING:
+        monkeypatch.setattr("causegraph.models.networks.reading_precision", lambda *_: "float32")
     monkeypatch.chdir(tmp_path)
     for folder in "examples", "docs", "labels/held-out":
         shutil.copytree(ROOT / folder, folder)
@@ -69,7 +75,8 @@ def test_each_command_prints_what_its_page_shows(new_library, cli, tmp_path, mon
         nonlocal blocks
         blocks, real = blocks + 1, printed(cli, shown[1])
         if not IS_REWRITING:
-            assert steady_words(shown[1]) == steady_words(real), f"Run: make docs\n{real}"
+            cure = "Run `make docs`. If the page stays the same, choose a clearer example."
+            assert steady_words(shown[1]) == steady_words(real), f"{cure}\n{real}"
             ours, theirs = ([*map(float, DECIMAL.findall(text))] for text in (shown[1], real))
             assert ours == pytest.approx(theirs, abs=0.1, rel=0.1)
         return f"```console\n{real}```"

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from causegraph.models.ilif.compiled import SPECIAL_TOKENS
 from causegraph.models.ilif.network import IlifNetwork
 
-# AVX2 sums two products in 16 bits, which this cannot overflow. Every processor then agrees.
+# AVX2 sums two products in 16 bits, which this cannot overflow.
 _LEVELS = 64
 _RUNTIME = "com.microsoft"
 # A sample of text, on which the size of each layer's input is measured.
