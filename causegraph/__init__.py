@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from causegraph.loader.tables import Columns
     from causegraph.models.extractor import Extractor
     from causegraph.records.chains import Chain, Link
+    from causegraph.records.explanation import Explanation, Finding
     from causegraph.records.filter import Filter
     from causegraph.records.graph import Document, Graph
     from causegraph.records.graph_parts import Edge, Mention, Node, Span
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
     from causegraph.records.summaries import Summary
 
 __all__ = [
-    "CausegraphError", "Chain", "Cluster", "Columns", "Document", "Edge", "Extractor", "Filter",
-    "Graph", "Library", "Link", "Mention", "Motif", "Node", "Prediction", "Report", "Resemblance",
-    "Schema", "Span", "Summary",
+    "CausegraphError", "Chain", "Cluster", "Columns", "Document", "Edge", "Explanation",
+    "Extractor", "Filter", "Finding", "Graph", "Library", "Link", "Mention", "Motif", "Node",
+    "Prediction", "Report", "Resemblance", "Schema", "Span", "Summary",
 ]  # fmt: skip
 
 _MODULES = {
@@ -30,6 +31,7 @@ _MODULES = {
     "loader.tables": ["Columns"],
     "models.extractor": ["Extractor"],
     "records.chains": ["Chain", "Link"],
+    "records.explanation": ["Explanation", "Finding"],
     "records.filter": ["Filter"],
     "records.graph": ["Document", "Graph"],
     "records.graph_parts": ["Edge", "Mention", "Node", "Span"],

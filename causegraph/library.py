@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -29,9 +30,11 @@ from causegraph.models.embedding.sentences import Embedder
 from causegraph.models.extractor import Extractor
 from causegraph.questions.asking import Questions
 from causegraph.questions.event_search import Match
+from causegraph.questions.explaining import explain
 from causegraph.questions.trails import Question, WalkRules
 from causegraph.records.chains import Chain
 from causegraph.records.corrections import Action, Correction
+from causegraph.records.explanation import Explanation
 from causegraph.records.filter import Filter
 from causegraph.records.graph import Document, Graph
 from causegraph.records.schema import Schema, abstract
@@ -210,6 +213,25 @@ class Library:
         return self.database.is_empty()
 
     # Questions
+
+    def explain(
+        self,
+        stories: str | Document | Iterable[str | Document],
+        *,
+        extractor: Extractor | None = None,
+    ) -> Iterator[Explanation]:
+        """The story of each document: its outcome, causes, steps, fix and proposals.
+
+        A `Document` or a `Graph` need not be in the library, and is not stored.
+        """
+        runs = groupby(_stream(stories), type)
+        graphs = [self._graphs_of(list(run), extractor) for _, run in runs]
+        return map(explain, chain.from_iterable(graphs))
+
+    def _graphs_of(self, alike: list[Any], extractor: Extractor | None) -> Iterable[Graph]:
+        if isinstance(alike[0], str):
+            return self._documents.graphs(self._documents.resolve_all(alike))
+        return alike if isinstance(alike[0], Graph) else self.extract(alike, extractor=extractor)
 
     def find(self, text: OneOrMore, *, only: Filter = _ALL, every: bool = False) -> list[Match]:
         """The nodes that a question may mean, closest first: a few hundred, unless `every`."""

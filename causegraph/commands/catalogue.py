@@ -12,6 +12,7 @@ SUMMARIES = {
         "delete": "Remove documents and everything that came from them.",
     },
     "export": {"export": "Write the library, or part of it, to standard output."},
+    "explanation": {"explain": "Tell a document's story: its outcome, causes and fix."},
     "questions": {
         "why": "Show the causal chains that end at an event.",
         "effects": "Show the causal chains that start at an event.",
@@ -20,7 +21,7 @@ SUMMARIES = {
         "conflicts": "Show the links on which documents disagree.",
     },
     "inspection": {
-        "show": "Show one document's links as trees.",
+        "show": "Show one document's links as chains.",
         "list": "List the documents.",
         "stats": "Count the documents, nodes and links.",
         "query": "Show the rows of a Cypher query.",

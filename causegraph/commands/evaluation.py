@@ -65,7 +65,8 @@ def links(paths: list[str], rounds: int | None, format: str, **settings: Any) ->
 
     references, extractor = list(read_graphs(paths)), Extractor(**settings)
     if rounds is not None:
-        extractor.networks.ilif.config.ilif.rounds = rounds
+        config = extractor.networks.ilif.config
+        (config.document or config.ilif).rounds = rounds
     print_rows([score_links(zip(references, extractor.extract(references), strict=True))], format)
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from causegraph.commands.options import level_option, showing_cypher
-from causegraph.commands.printing.chains import print_graph
 from causegraph.commands.printing.output import format_option, notice, print_rows
 from causegraph.commands.printing.schemas import print_schema
+from causegraph.commands.printing.stories import print_graph
 from causegraph.cypher.pasting import pasteable
 from causegraph.cypher.recipes import cookbook as recipes
 from causegraph.cypher.recipes import recipe_values
@@ -24,7 +24,7 @@ from causegraph.library import Library
 @click.pass_obj
 @showing_cypher
 def show(library: Library, id: str, schema: bool, level: int | None, format: str) -> None:
-    """Show one document's links as trees. A file's path or name, or a title, serves as its ID.
+    """Show one document's links as chains. A file's path or name, or a title, serves as its ID.
 
     \b
       causegraph show levee-breach-flood.txt

@@ -94,7 +94,7 @@ def train(
         each = generator_recipe.train(graphs, output, start, conditions or ["text"], **run)
         rows = [{"extractor": name, **scores} for name, scores in each.items()]
     else:
-        first = IlifConfig(base=base) if base else model or folder.SHIPPED
+        first = IlifConfig.for_documents(base) if base else model or folder.SHIPPED
         scores = recipe.train(graphs, output, first, read_maven(types) if types else [], **run)
         rows = [scores] if scores else []
     notice(f"Saved the model. Use it with --model {output}")

@@ -5,7 +5,7 @@ import json
 from causegraph.cypher.connection import Row
 from causegraph.cypher.rows import NO_PHRASE
 from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import Mention, Node, Span
+from causegraph.records.graph_parts import STORY_FIELDS, Mention, Node, Span
 
 
 def trigger_of(node: Row) -> str:
@@ -55,6 +55,7 @@ def _node(properties: Row) -> Node:
         label=properties["name"],
         type=properties.get("type"),
         negated=properties["negated"],
+        **{name: properties.get(name) for name in STORY_FIELDS},
         mentions=[
             Mention(**dict(trigger), phrase=phrase) for trigger, phrase in mentions if trigger
         ],

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from causegraph.records.graph import Document, Graph
+from causegraph.records.graph_parts import STORY_FIELDS
 
 
 def checksum(*parts: Any) -> str:
@@ -25,4 +26,9 @@ def input_checksum(document: Document, provenance: Mapping[str, Any]) -> str:
 def content_checksum(graph: Graph) -> str:
     """Fields that earlier formats lacked count only if they are set."""
     unset = {name for name in ("date_source", "headings") if not getattr(graph, name)}
-    return checksum(graph.model_dump(exclude=unset))
+    content = graph.model_dump(exclude=unset)
+    for node in content["nodes"]:
+        for name in STORY_FIELDS:
+            if node[name] is None:
+                del node[name]
+    return checksum(content)

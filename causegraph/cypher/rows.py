@@ -9,7 +9,7 @@ from causegraph.cypher.connection import Row
 from causegraph.cypher.keys import checksum, content_checksum, input_checksum, uid
 from causegraph.records.event_types import lineage, parents
 from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import Edge, Node
+from causegraph.records.graph_parts import STORY_FIELDS, Edge, Node
 from causegraph.records.schema import Schema
 from causegraph.records.signed_graph import SignedGraph
 
@@ -177,6 +177,7 @@ def _node_properties(node: Node, id: str, position: int, text: str) -> Row:
         "name": node.label,
         "type": node.type,
         "negated": node.negated,
+        **{name: getattr(node, name) for name in STORY_FIELDS},
         "phrases": [(mention.phrase or mention).of(text) for mention in node.mentions],
         "mention_starts": [mention.start for mention in node.mentions],
         "mention_ends": [mention.end for mention in node.mentions],

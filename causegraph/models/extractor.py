@@ -23,7 +23,7 @@ EXTRACTORS = ("auto", "ilif", "generator", "both", "llm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 
-_REVISION = 4  # Raise this when the same weights and settings would give another graph.
+_REVISION = 5  # Raise this when the same weights and settings would give another graph.
 _GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
 
 
@@ -158,7 +158,8 @@ class Extractor:
             for batch in batches:
                 documents = [each for each in batch if self._has_questions(each, on_error)]
                 texts = [without_boilerplate(each.text) for each in documents]
-                started.append((documents, reader().start(texts)))
+                headings = [each.headings for each in documents]
+                started.append((documents, reader().start(texts, headings)))
                 yield from finished(keep=size(batch) >= self.batch_characters() / 2)
             yield from finished(keep=0)
 

@@ -12,10 +12,11 @@ from causegraph.errors import InputError, OnError
 from causegraph.models.backend.precision import choose_device, reading_precision
 from causegraph.models.drafts.draft import Draft
 from causegraph.models.drafts.fusion import fuse
+from causegraph.models.ilif.answers import Reading
 from causegraph.models.ilif.compiled import load_int8
-from causegraph.models.ilif.decode import draft, with_types
+from causegraph.models.ilif.decode import draft, with_roles, with_types
 from causegraph.models.ilif.network import IlifNetwork
-from causegraph.models.ilif.reading import Reader, Reading
+from causegraph.models.ilif.reading import Reader
 from causegraph.records.graph import Document, Graph
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Networks:
                 continue
             nodes, edges = drafted.finish(threshold, extractor.acyclic)
             fields = {name: getattr(document, name) for name in Document.model_fields}
-            nodes = with_types(nodes, reading)
+            nodes = with_types(with_roles(nodes, reading), reading)
             yield Graph(**fields, nodes=nodes, edges=edges, provenance=extractor.provenance)
 
     def _drafts(

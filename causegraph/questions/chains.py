@@ -89,7 +89,8 @@ class ChainSearch:
             link = Link(**row["link"])
             link.outcome = outcome(link.relation, link.subrelation, link.modality, row["remedy"])
             if self._documents is None or link.document in self._documents:
-                step = TrailStep(row["other"], link, row["participant"], row["hop"], row["concept"])
+                about = (row[name] for name in ("participant", "hop", "concept", "aside", "stated"))
+                step = TrailStep(row["other"], link, *about)
                 self._steps[row["uid"]].append(step)
         return self._steps
 
@@ -110,19 +111,16 @@ class ChainSearch:
         return distance
 
     def _chains(self, trails: Sequence[Trail]) -> list[Chain]:
-        """The best trails, none a fragment of another, surest first. For why, causes come first."""
-
-        def is_against(trail: Trail) -> bool:
-            return self._rules.question == "why" and trail.sign < 0
-
+        """The best trails, none a fragment of another, by their standing and then surest first."""
+        standing = self._rules.standing
         kept: dict[str, Trail] = {}
-        for trail in sorted(trails, key=lambda trail: (is_against(trail), self._rank(trail))):
+        for trail in sorted(trails, key=lambda trail: (standing(trail), self._rank(trail))):
             signature = _signature(trail)
             if not any(signature in other for other in kept):
                 others = {other: each for other, each in kept.items() if other not in signature}
                 if len(others) < self._rules.top:
                     kept = others | {signature: trail}
-        best = sorted(kept.values(), key=lambda trail: (is_against(trail), trail.doubt()))
+        best = sorted(kept.values(), key=lambda trail: (standing(trail), trail.doubt()))
         return list(map(self._chain, best))
 
     def _chain(self, trail: Trail) -> Chain:

@@ -16,13 +16,18 @@ Question = Literal["why", "effects", "stops"]
 
 @dataclass(frozen=True)
 class TrailStep:
-    """A link, and the `node` at its far end. It is a hop if it starts in another document."""
+    """A link, and the `node` at its far end. It is a hop if it starts in another document.
+
+    It is an aside if either end is one, and `is_stated` if the authors name that node as a cause.
+    """
 
     node: str
     link: Link
     is_participant: bool = False
     is_hop: bool = False
     concept: str | None = None
+    is_aside: bool = False
+    is_stated: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ class WalkRules:
         return self.question == "effects"
 
     def follows(self, link: Link) -> bool:
-        if (link.confidence or 0) < self.min_confidence:
+        if link.modality == "dismissed" or (link.confidence or 0) < self.min_confidence:
             return False
         if self.question == "stops":
             return link.relation == "BLOCKS"
@@ -98,6 +103,15 @@ class WalkRules:
             if repeats or (step.is_hop and not trail.steps):
                 return False
         return self.follows(step.link)
+
+    def standing(self, trail: Trail) -> tuple[bool, bool, bool]:
+        """For sorting. The main story comes before asides, and for why, a stated cause leads."""
+        is_why = self.question == "why"
+        return (
+            is_why and trail.sign < 0,
+            any(step.is_aside for step in trail.steps),
+            not (is_why and any(step.is_stated for step in trail.steps)),
+        )
 
     def answers(self, trail: Trail) -> bool:
         """What worked against an event is no cause of it. A proposal answers if it is asked for."""

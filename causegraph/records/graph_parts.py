@@ -1,5 +1,6 @@
 """The nodes and links of a causal graph, and their places in its text."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -8,18 +9,22 @@ from causegraph.records.base import Id, Record, Text
 
 NodeKind = Literal["event", "participant"]
 Relation = Literal["ENABLES", "BLOCKS"]
-Modality = Literal["asserted", "suspected", "hypothetical"]
+Modality = Literal["asserted", "suspected", "hypothetical", "dismissed"]
+Role = Literal["outcome", "cause", "step", "aftermath", "fix", "proposal", "aside"]
 Subrelation = Literal[
     "BEGINS", "ADDS", "ALLOWS_ACTION", "PREVENTS_REST",
     "ENDS", "DISRUPTS", "ALLOWS_REST", "PREVENTS_ACTION",
     "WITHOUT_EFFECT", "UNKNOWN",
 ]  # fmt: skip
 
-MODALITIES: tuple[Modality, ...] = ("asserted", "suspected", "hypothetical")
+MODALITIES: tuple[Modality, ...] = ("asserted", "suspected", "hypothetical", "dismissed")
+ROLES: tuple[Role, ...] = ("outcome", "cause", "step", "aftermath", "fix", "proposal", "aside")
+STORY_FIELDS = "role", "role_confidence", "stated", "agent", "patient"  # Of a node.
 SUBRELATIONS: dict[Relation, tuple[Subrelation, ...]] = {
     "ENABLES": ("BEGINS", "ADDS", "ALLOWS_ACTION", "PREVENTS_REST"),
     "BLOCKS": ("ENDS", "DISRUPTS", "ALLOWS_REST", "PREVENTS_ACTION"),
 }
+_WORD = re.compile(r"\w+")
 
 
 class Span(Record):
@@ -50,7 +55,12 @@ class Mention(Span):
 
 
 class Node(Record):
-    """An event or a participant. `trigger_only` marks a typed trigger that has no link."""
+    """An event or a participant. `trigger_only` marks a typed trigger that has no link.
+
+    `role` is its part in the document's story, and `role_confidence` ranks the nodes of one role.
+    A cause is `stated` if the authors themselves name it as a root or contributing cause. An
+    event's `agent` is who or what acted, and its `patient` is who or what was acted on.
+    """
 
     id: Id
     kind: NodeKind
@@ -59,6 +69,24 @@ class Node(Record):
     negated: bool = False
     mentions: list[Mention] = []
     trigger_only: bool | None = None
+    role: Role | None = None
+    role_confidence: float | None = Field(default=None, ge=0, le=1)
+    stated: bool | None = None
+    agent: Text | None = None
+    patient: Text | None = None
+
+    def naming_mention(self, text: str) -> Mention:
+        """The mention that has the most of the node's name, and of those the first."""
+        name = set(_WORD.findall(self.label.casefold()))
+
+        def fit(mention: Mention) -> tuple[bool, int]:
+            trigger, phrase = (
+                name.intersection(_WORD.findall(span.of(text).casefold()))
+                for span in (mention, mention.phrase or mention)
+            )
+            return bool(trigger), len(phrase)
+
+        return max(self.mentions, key=fit)
 
 
 class Edge(Record):
@@ -86,4 +114,4 @@ class Edge(Record):
     @property
     def is_fact(self) -> bool:
         """Whether the link is told as something that happened and worked."""
-        return self.modality != "hypothetical" and self.subrelation != "WITHOUT_EFFECT"
+        return self.modality in ("asserted", "suspected") and self.subrelation != "WITHOUT_EFFECT"

@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import torch
 from torch import Tensor
 
 from causegraph.errors import InputError
@@ -16,7 +15,7 @@ from causegraph.models.ilif.network import NOT_A_NODE, IlifNetwork
 from causegraph.models.text.passage import Window
 from causegraph.records.graph import Graph
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
-from causegraph.training.losses import extractor_loss
+from causegraph.training.losses import extractor_loss, name_loss
 from causegraph.training.targets import Targets
 
 Example = tuple[Window, Graph]
@@ -24,6 +23,8 @@ Example = tuple[Window, Graph]
 _BATCH_TOKENS = 900
 _FEWEST_STEPS = 16  # In an epoch; a small set would teach nothing in one or two.
 _MASKED_TOKENS = 0.05
+_OVERLAP_TOKENS = 32
+_NAME_WEIGHT = 0.12
 
 
 def is_development(graph: Graph) -> bool:
@@ -33,9 +34,9 @@ def is_development(graph: Graph) -> bool:
 
 
 def teachable(graph: Graph) -> Graph:
-    """The graph with only its linked nodes, which must all be placed in the text."""
+    """The graph with only its linked nodes and its causes, which must be placed in the text."""
     linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
-    nodes = [node for node in graph.nodes if node.id in linked]
+    nodes = [node for node in graph.nodes if node.id in linked or (node.role and node.mentions)]
     for node in nodes:
         if not node.mentions:
             raise InputError(
@@ -69,7 +70,8 @@ def train_links(
         examples = [
             (window, graph)
             for graph in graphs
-            for window in network.encoder.segment(_restyled(graph.text, chance)).windows()
+            for passage in [network.encoder.segment(_restyled(graph.text, chance))]
+            for window in passage.windows(network.config.window, _OVERLAP_TOKENS)
         ]
         chance.shuffle(examples)
         budget = min(_BATCH_TOKENS, sum(window.size for window, _ in examples) // _FEWEST_STEPS)
@@ -77,13 +79,13 @@ def train_links(
 
     def loss(examples: list[Example]) -> Tensor:
         batch = Batch.of([window for window, _ in examples], tokenizer, device)
-        hidden = (
-            torch.rand(batch.ids.shape, device=device) < _MASKED_TOKENS
-        ) & batch.token_mask.bool()
-        batch.ids[:, 1:].masked_fill_(hidden[:, 1:], tokenizer.mask_token_id)
+        batch.hide(_MASKED_TOKENS, tokenizer.mask_token_id)
         targets = Targets(examples, device)
         output = network(batch, labelled=targets.node > NOT_A_NODE)
-        return extractor_loss(output, targets) * 10 / _BATCH_TOKENS
+        total = extractor_loss(output, targets)
+        if network.namer:
+            total = total + _NAME_WEIGHT * name_loss(network.namer, output, batch.words, targets)
+        return total * 10 / _BATCH_TOKENS
 
     recipe = fingerprint(schedule, network.config, [graph.to_json() for graph in graphs])
     fit(network, batches, loss, schedule, Checkpoint(checkpoint, recipe), report)

@@ -67,6 +67,8 @@ def _salient(edges: list[Edge]) -> set[tuple[str, str]]:
 def _mark(edge: Edge, salient: bool) -> Mark:
     if edge.subrelation == "WITHOUT_EFFECT":
         return "without effect"
+    if edge.modality == "dismissed":  # The notation has no such mark, and it is no fact.
+        return "hypothetical"
     return "salient" if salient and edge.modality == "asserted" else edge.modality
 
 

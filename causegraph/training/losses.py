@@ -4,8 +4,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from causegraph.models.ilif.batch import Words
 from causegraph.models.ilif.layers import pick
+from causegraph.models.ilif.namer import Namer
 from causegraph.models.ilif.network import Output
+from causegraph.models.ilif.pairs import Events
 from causegraph.models.ilif.rounds import NONE, Rounds
 from causegraph.training.targets import IGNORE, Targets
 
@@ -38,12 +41,29 @@ def class_loss(logits: Tensor, target: Tensor) -> Tensor:
     return functional.cross_entropy(logits.flatten(0, -2), target.flatten(), reduction="sum")
 
 
+def _of_events(labels: Tensor, events: Events) -> Tensor:
+    """The labels of the words that were chosen as events."""
+    picked = pick(labels, events.index)
+    picked[~events.mask] = IGNORE
+    return picked
+
+
+def name_loss(namer: Namer, output: Output, words: Words, targets: Targets) -> Tensor:
+    steps = _of_events(targets.name, output.events)
+    rows, events = (steps[..., 0] != IGNORE).nonzero().T
+    if not len(rows):
+        return output.vectors.new_zeros(())
+    steps = steps[rows, events]
+    steps = steps[:, : int((steps != IGNORE).sum(1).max())]
+    triggers = output.events.index[rows, events]
+    return class_loss(namer(output.vectors, words, rows, triggers, steps.clamp(min=0)), steps)
+
+
 def extractor_loss(output: Output, targets: Targets) -> Tensor:
     events, links = output.events, output.links
     pairs = targets.among(events)
-    negated = pick(targets.negated, events.index).masked_fill(~events.mask, IGNORE)
-    phrase = pick(targets.phrase, events.index).masked_fill(~events.mask[..., None], IGNORE)
-    return (
+    negated, phrase = _of_events(targets.negated, events), _of_events(targets.phrase, events)
+    total = (
         class_loss(output.node, targets.node)
         + 2.0 * ilif_loss(links.rounds, pairs.link, pairs.weight)
         + 0.5 * flag_loss(links.path, pairs.path)
@@ -55,3 +75,11 @@ def extractor_loss(output: Output, targets: Targets) -> Tensor:
         + 0.3 * flag_loss(output.negated, negated)
         + 0.2 * class_loss(output.phrase, phrase)
     )
+    if output.part and links.dismissed is not None:
+        total = total + (
+            0.5 * class_loss(output.part.role, _of_events(targets.role, events))
+            + 0.4 * flag_loss(output.part.stated, _of_events(targets.stated, events))
+            + 0.2 * flag_loss(output.part.names_node, _of_events(targets.names_node, events))
+            + 1.0 * flag_loss(links.dismissed, pairs.dismissed)
+        )
+    return total

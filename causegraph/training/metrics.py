@@ -1,6 +1,6 @@
 """Scores of extracted graphs against reference graphs of the same texts, by offsets."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from causegraph.records.graph import Graph
@@ -23,24 +23,25 @@ def _paths(links: set[_Link]) -> set[_Link]:
     return set(signed_paths(dict.fromkeys(links, 1.0)))
 
 
+def counterpart(node: Node, reference: Graph) -> str | None:
+    """The id of the reference node whose phrase holds this node's trigger."""
+    fits = [
+        (ours.overlap(theirs), in_phrase, other.id)
+        for other in reference.nodes
+        for theirs in other.mentions
+        for ours in node.mentions
+        if (in_phrase := ours.overlap(theirs.phrase or theirs))
+    ]
+    return max(fits)[2] if fits else None
+
+
 class ReferenceAlignment:
-    """Each of our nodes stands for the reference node whose phrase holds its trigger."""
+    """Each of our nodes stands for its counterpart, or else for itself alone."""
 
     def __init__(self, reference: Graph, graph: Graph) -> None:
-        self._names = {node.id: self._counterpart(node, reference) for node in graph.nodes}
+        self._names = {node.id: counterpart(node, reference) or (node.id,) for node in graph.nodes}
         self.theirs: dict[_Link, Edge] = {(e.source, e.target, e.sign): e for e in reference.edges}
         self.true = _paths(set(self.theirs))
-
-    @staticmethod
-    def _counterpart(node: Node, reference: Graph) -> Hashable:
-        fits = [
-            (ours.overlap(theirs), in_phrase, other.id)
-            for other in reference.nodes
-            for theirs in other.mentions
-            for ours in node.mentions
-            if (in_phrase := ours.overlap(theirs.phrase or theirs))
-        ]
-        return max(fits)[2] if fits else (node.id,)
 
     def link(self, edge: Edge) -> _Link:
         return self._names[edge.source], self._names[edge.target], edge.sign
@@ -53,9 +54,12 @@ def score_links(pairs: Iterable[tuple[Graph, Graph]]) -> dict[str, float]:
     """Percentages over (reference, extracted) pairs; docs/model-card.md defines each."""
     n: Counter[str] = Counter()
     judged = []
+    agreement: dict[str, list[bool]] = defaultdict(list)
     for reference, graph in pairs:
         aligned = ReferenceAlignment(reference, graph)
-        ours, theirs = set(map(aligned.link, graph.edges)), set(aligned.theirs)
+        edges = [edge for edge in graph.edges if edge.modality != "dismissed"]
+        ours = set(map(aligned.link, edges))
+        theirs = {link for link, edge in aligned.theirs.items() if edge.modality != "dismissed"}
         negated = {node.id for node in reference.nodes if node.negated}
         parts = ours & aligned.true, ours, theirs & _paths(ours), theirs
         for name, links in zip(("right", "ours", "found", "theirs"), parts, strict=True):
@@ -65,7 +69,15 @@ def score_links(pairs: Iterable[tuple[Graph, Graph]]) -> dict[str, float]:
         unreal = {link for link, edge in aligned.theirs.items() if not edge.is_fact}
         n["unreal"] += len(unreal)
         n["as fact"] += len(unreal & {aligned.link(e) for e in graph.edges if e.is_fact})
-        judged += [(edge.confidence or 0.0, aligned.is_right(edge)) for edge in graph.edges]
+        judged += [(edge.confidence or 0.0, aligned.is_right(edge)) for edge in edges]
+        for edge in edges:
+            twin = aligned.theirs.get(aligned.link(edge))
+            if twin and twin.subrelation not in (None, "UNKNOWN"):
+                agreement["subrelations"].append(edge.subrelation == twin.subrelation)
+        roles = {node.id: node.role for node in reference.nodes if node.role}
+        for node in graph.causal_nodes() if roles else []:
+            if role := roles.get(counterpart(node, reference) or ""):
+                agreement["roles"].append(node.role == role)
     scores = {
         f"{view} {name}": value
         for view in ("chain", "blocks")
@@ -77,6 +89,7 @@ def score_links(pairs: Iterable[tuple[Graph, Graph]]) -> dict[str, float]:
         "omissions": percent(n["omissions found"], n["omissions theirs"]),
         "unreal": percent(n["as fact"], n["unreal"]),
         "calibration error": calibration_error(judged),
+        **{name: percent(sum(each), len(each)) for name, each in agreement.items()},
     }
 
 

@@ -1,7 +1,8 @@
-"""`causegraph train`: links, then types, then calibration."""
+"""`causegraph train`: the windows, the heads that read the fixed encoder, then calibration."""
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -14,7 +15,9 @@ from causegraph.models.ilif.loading import load_network, new_network
 from causegraph.models.ilif.network import IlifConfig
 from causegraph.models.ilif.reading import read
 from causegraph.records.graph import Graph
+from causegraph.training.actors import examples_of, fit_actors
 from causegraph.training.calibration import calibrate, score
+from causegraph.training.document import train_document
 from causegraph.training.event_types import train_types
 from causegraph.training.extractor import is_development, teachable, train_links
 from causegraph.training.loop import Schedule
@@ -24,6 +27,7 @@ log = logging.getLogger(__name__)
 _FEWEST_HELD_OUT_LINKS = 100  # Fewer could not calibrate, so they teach instead.
 _FRESH_RATES = 7e-4, 8e-4
 _FINE_TUNING_RATES = 1e-4, 2e-4
+_HEAD_EPOCHS = 2  # For each of the encoder's. A head on the fixed encoder costs far less.
 
 
 def hold_out(graphs: Sequence[Graph]) -> tuple[list[Graph], list[Graph]]:
@@ -57,17 +61,18 @@ def train(
     torch.manual_seed(seed)
     network = new_network(start) if isinstance(start, IlifConfig) else load_network(start)
     rates = _FRESH_RATES if isinstance(start, IlifConfig) else _FINE_TUNING_RATES
-    texts = [graph.text for graph in held_out]
-
-    def report() -> str:
-        scores = score(network.config, read(network, texts), held_out)
-        return f"held-out chain F1 {scores['chain f1']}" if held_out else ""
-
     schedule = Schedule(epochs, *rates, seed)
-    train_links(network, taught, schedule, output / "checkpoint.pt", report, device)
+    train_links(network, taught, schedule, output / "checkpoint.pt", device_name=device)
+    after = replace(schedule, epochs=epochs * _HEAD_EPOCHS, head_rate=2 * schedule.head_rate)
+    if network.actors and (examples := list(examples_of(network, taught))):
+        log.info("training the head for agents and patients")
+        fit_actors(network.actors, examples, after)
+    if network.document:
+        log.info("training the pass over whole documents")
+        train_document(network, taught, after)
     if typed:
         train_types(network, typed, seed)
-    readings = read(network, texts)
+    readings = read(network, [g.text for g in held_out], [g.headings for g in held_out])
     calibrate(network.config, readings, held_out)
     save_network(network, output)
     return score(network.config, readings, held_out) if held_out else {}

@@ -1,12 +1,13 @@
 """The public texts that the project's offset labels point into.
 
 Each reader takes the data folder and returns ``{document id: text}``. Labels count offsets in these
-texts with white space collapsed, so a reader's output must never change.
+texts, so a reader's output must never change.
 """
 
 import csv
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from causegraph.loader.corpora.eventstoryline import read_eventstoryline
 from causegraph.loader.corpora.tokens import join_tokens
 
 Texts = dict[str, str]
+
+POSTMORTEMS = "documents/postmortems-2"
 
 
 def _rows(path: Path) -> list[list[str]]:
@@ -50,10 +53,10 @@ def _wikinews(data: Path) -> Texts:
     return {f"2019-{number}": row[3] for number, row in enumerate(rows)}
 
 
-def _ntsb(data: Path) -> Texts:
+def _pdfs(folder: str, data: Path) -> Texts:
     return {
         path.stem: " ".join(page.extract_text() for page in PdfReader(path).pages)
-        for path in sorted((data / "documents/ntsb").glob("*.pdf"))
+        for path in sorted((data / "documents" / folder).glob("*.pdf"))
     }
 
 
@@ -94,11 +97,42 @@ def _eventstoryline(data: Path) -> Texts:
     return {article.id: article.text for article in read_eventstoryline(data / "eventstoryline")}
 
 
-READERS: dict[str, Callable[[Path], Texts]] = {
+def _postmortems(name: str, data: Path) -> Texts:
+    return {each["id"]: each["text"] for each in _json_lines(data / POSTMORTEMS / f"{name}.jsonl")}
+
+
+def _markdown(data: Path) -> Texts:
+    folder = data / POSTMORTEMS
+    return {
+        path.relative_to(folder).as_posix(): path.read_text("utf-8")
+        for path in sorted(folder.rglob("*.md"))
+    }
+
+
+def _column(file: str, key: str, text: str, data: Path) -> Texts:
+    header, *rows = _rows(data / "documents" / file)
+    return {row[header.index(key)]: row[header.index(text)] for row in rows}
+
+
+def _msha(data: Path) -> Texts:
+    workbook = load_workbook(data / "documents/msha/msha.xlsx", read_only=True)
+    header, *rows = workbook.worksheets[0].values
+    return {str(number): str(row[header.index("NARRATIVE")]) for number, row in enumerate(rows)}
+
+
+_AS_WRITTEN: dict[str, Callable[[Path], Texts]] = {
+    **{name: partial(_postmortems, name) for name in ("wikimedia", "github", "cloud")},
+    "markdown": _markdown,
+    "safecom": partial(_column, "safecom/SAFECOM_UAS_fire_data.csv", "Tracking #", "Narrative"),
+    "faa": partial(_column, "faa/Maintenance_Text_data_nona.csv", "c5", "c119"),
+    "msha": _msha,
+}
+_WITH_SPACE_COLLAPSED: dict[str, Callable[[Path], Texts]] = {
     "osha": _osha,
     "asrs": _asrs,
     "wikinews": _wikinews,
-    "ntsb": _ntsb,
+    "ntsb": partial(_pdfs, "ntsb"),
+    "investigations": partial(_pdfs, "investigations"),
     "maven": _maven,
     "meci": _meci,
     "fcr": _fcr,
@@ -111,4 +145,6 @@ READERS: dict[str, Callable[[Path], Texts]] = {
 
 def read_source(name: str, data: Path) -> Texts:
     """The documents of one source, as the labels count them."""
-    return {key: " ".join(text.split()) for key, text in READERS[name](data).items()}
+    if name in _AS_WRITTEN:
+        return _AS_WRITTEN[name](data)
+    return {key: " ".join(text.split()) for key, text in _WITH_SPACE_COLLAPSED[name](data).items()}

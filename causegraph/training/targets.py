@@ -8,11 +8,13 @@ import torch
 from torch import Tensor
 
 from causegraph.models.ilif.layers import pick
+from causegraph.models.ilif.namer import LONGEST_NAME
 from causegraph.models.ilif.network import EVENT, NOT_A_NODE, PARTICIPANT, PHRASE_REACH
 from causegraph.models.ilif.pairs import Events
 from causegraph.models.text.passage import Window
 from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import MODALITIES, SUBRELATIONS, Edge
+from causegraph.records.graph_parts import MODALITIES, ROLES, SUBRELATIONS, Edge
+from causegraph.training.name_targets import name_steps
 
 IGNORE = -100
 _SUBRELATIONS = [*SUBRELATIONS["ENABLES"], *SUBRELATIONS["BLOCKS"]]
@@ -31,6 +33,7 @@ class PairTargets:
     without_effect: Tensor
     modality: Tensor
     subrelation: Tensor
+    dismissed: Tensor
 
 
 class Targets:
@@ -46,9 +49,13 @@ class Targets:
         self.node = torch.full((rows, words), IGNORE)
         self.negated = torch.full((rows, words), IGNORE)
         self.phrase = torch.full((rows, words, 2), IGNORE)
+        self.role = torch.full((rows, words), IGNORE)
+        self.stated = torch.full((rows, words), IGNORE)
+        self.names_node = torch.full((rows, words), IGNORE)
+        self.name = torch.full((rows, words, LONGEST_NAME + 1), IGNORE)
         self.owner = torch.zeros((rows, words), dtype=torch.long)  # From 1; 0 is no node.
         self.nearest = torch.zeros((rows, words, words), dtype=torch.bool)
-        self.traits = torch.full((rows, nodes, nodes, 4), IGNORE)
+        self.traits = torch.full((rows, nodes, nodes, 5), IGNORE)
         for row, (window, graph) in enumerate(examples):
             self._mark_edges(row, graph, self._mark_nodes(row, window, graph))
         for name, tensor in vars(self).items():
@@ -59,6 +66,7 @@ class Targets:
         self.node[row, :size] = NOT_A_NODE
         triggers: dict[str, list[int]] = {node.id: [] for node in graph.nodes}
         for number, node in enumerate(graph.nodes, 1):
+            namer = node.naming_mention(graph.text)
             for mention in node.mentions:
                 words = passage.words_in(mention)
                 if not words or not window.start <= words[0] < window.end:
@@ -77,12 +85,18 @@ class Targets:
                 self.negated[row, inside] = int(node.negated)
                 if mention.phrase and len(inside) <= PHRASE_REACH:
                     self.phrase[row, inside] = torch.tensor([min(inside), max(inside)])
+                if node.role:
+                    self.role[row, inside] = ROLES.index(node.role)
+                    self.stated[row, inside] = int(bool(node.stated))
+                self.names_node[row, inside] = int(mention is namer)
+                if mention is namer and (steps := name_steps(node.label, window, at)):
+                    self.name[row, inside, : len(steps)] = torch.tensor(steps)
         return triggers
 
     def _mark_edges(self, row: int, graph: Graph, triggers: dict[str, list[int]]) -> None:
         number = {node.id: at for at, node in enumerate(graph.nodes, 1)}
         for edge in graph.edges:
-            self.traits[row, number[edge.source], number[edge.target]] = torch.tensor(_traits(edge))
+            self.traits[row, number[edge.source], number[edge.target]] = torch.tensor(traits(edge))
             if pairs := list(product(triggers[edge.source], triggers[edge.target])):
                 i, j = min(pairs, key=lambda pair: (abs(pair[0] - pair[1]), min(pair)))
                 self.nearest[row, i, j] = self.nearest[row, j, i] = True
@@ -99,21 +113,24 @@ class Targets:
         nearest = self.nearest[row, events.index[:, :, None], events.index[:, None]]
         unlinked = torch.where((path | path.mT) & ~same, _INDIRECT_WEIGHT, 1.0)
         weight = torch.where(link | link.mT, nearest, unlinked) * real
-        traits = self.traits[cell].masked_fill(~real[..., None], IGNORE)
+        kinds = self.traits[cell].masked_fill(~real[..., None], IGNORE)
         return PairTargets(
             link,
             weight,
             same.long().masked_fill(~real, IGNORE),
             (path & ~same).long().masked_fill(~real, IGNORE),
-            *traits.unbind(-1),
+            *kinds.unbind(-1),
         )
 
 
-def _traits(edge: Edge) -> list[int]:
+def traits(edge: Edge) -> list[int]:
+    """The last five fields of `PairTargets`. A dismissed link was first raised as a suspicion."""
+    is_dismissed = edge.modality == "dismissed"
     known = edge.subrelation in _SUBRELATIONS
     return [
         edge.relation == "BLOCKS",
         edge.subrelation == "WITHOUT_EFFECT",
-        MODALITIES.index(edge.modality),
+        MODALITIES.index("suspected" if is_dismissed else edge.modality),
         _SUBRELATIONS.index(edge.subrelation) if edge.subrelation and known else IGNORE,
+        is_dismissed,
     ]

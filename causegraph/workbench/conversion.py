@@ -9,6 +9,7 @@ import networkx as nx
 from causegraph.cypher.connection import Row
 from causegraph.records.chains import Link
 from causegraph.records.graph import Graph
+from causegraph.records.graph_parts import STORY_FIELDS
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -20,7 +21,7 @@ def document_row(graph: Graph) -> Row:
 
 def node_rows(graph: Graph) -> Iterator[Row]:
     for node in graph.causal_nodes():
-        fields = node.model_dump(include={"kind", "type", "negated"})
+        fields = node.model_dump(include={"kind", "type", "negated", *STORY_FIELDS})
         yield {"document": graph.id, "id": node.id, "name": node.label, **fields}
 
 

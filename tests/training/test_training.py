@@ -5,7 +5,7 @@ import pytest
 import torch
 from stories import GRAPHS, story
 
-from causegraph import Extractor
+from causegraph import Extractor, Graph
 from causegraph.errors import InputError, ModelError
 from causegraph.loader.corpora.article import Article
 from causegraph.models import folder
@@ -26,7 +26,7 @@ def network(base):
     return new_network(IlifConfig(base=base, width=32, rank=4, dropout=0.05))
 
 
-def test_training_learns_links_and_the_saved_model_finds_them(tiny_base, tmp_path):
+def test_a_model_that_reads_windows_alone_learns_links_and_finds_them(tiny_base, tmp_path):
     model = network(tiny_base)
     train_links(model, GRAPHS, Schedule(50, 2e-3, 3e-3), tmp_path / "checkpoint.pt")
     save_network(model, tmp_path)
@@ -35,6 +35,51 @@ def test_training_learns_links_and_the_saved_model_finds_them(tiny_base, tmp_pat
         assert [(e.source, e.relation) for e in graph.edges] == [
             ("n1", reference.edges[0].relation)
         ]
+
+
+def report(id, text, outcome, cause, name, patient):
+    """The cause is told in the last sentence, far from the outcome."""
+
+    def node(id, phrase, **fields):
+        start = text.index(phrase)
+        end = start + len(phrase)
+        trigger = {"start": start + phrase.rindex(" ") + 1, "end": end}
+        mention = trigger | {"phrase": {"start": start, "end": end}}
+        return {"id": id, "kind": "event", "label": phrase, "mentions": [mention], **fields}
+
+    nodes = [
+        node("n1", outcome, role="outcome", patient=patient),
+        node("n2", cause, role="cause", stated=True) | {"label": name},
+    ]
+    edges = [{"source": "n2", "target": "n1", "relation": "ENABLES"}]
+    return Graph(id=id, text=text, nodes=nodes, edges=edges)
+
+
+def test_a_document_model_learns_names_roles_patients_and_far_links(tiny_base, tmp_path):
+    filler = "We met at noon and went on. " * 8
+    reports = [
+        report(
+            "a",
+            f"The kiln cracked. {filler}The thermostat on the wall stuck.",
+            *("kiln cracked", "wall stuck", "thermostat stuck", "kiln"),
+        ),
+        report(
+            "b",
+            f"The tank overflowed. {filler}The valve in the yard jammed.",
+            *("tank overflowed", "yard jammed", "valve jammed", "tank"),
+        ),
+    ]
+    config = IlifConfig.for_documents(tiny_base)
+    config.width, config.rank, config.dropout, config.window = 32, 4, 0.0, 48
+    config.document.width = 32
+    recipe.train(reports * 8, tmp_path, config, epochs=12)
+    for reference, graph in zip(reports, Extractor(tmp_path)(reports), strict=True):
+        fields = {"label", "role", "stated", "patient"}
+        assert [node.model_dump(include=fields) for node in graph.nodes] == [
+            node.model_dump(include=fields) for node in reference.nodes
+        ]
+        [edge] = graph.edges
+        assert (edge.source, edge.target, len(edge.evidence)) == ("n2", "n1", 2)
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(tiny_base, tmp_path):

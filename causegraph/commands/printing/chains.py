@@ -1,13 +1,11 @@
-"""Print chains, summaries and graphs for reading."""
+"""Print chains and summaries for reading."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
-from rich.tree import Tree
 
 from causegraph.commands.printing.output import (
     console,
@@ -19,7 +17,6 @@ from causegraph.commands.printing.output import (
     quote_text,
 )
 from causegraph.records.chains import OUTCOMES, Chain, Link
-from causegraph.records.graph import Graph
 from causegraph.records.summaries import Factor, Summary
 
 _OUTCOME_HEADINGS = {
@@ -29,7 +26,7 @@ _OUTCOME_HEADINGS = {
     "failed": "What failed to stop it",
     "proposed": "What was only proposed",
 }
-_EVENTS_SHOWN, _QUOTES_SHOWN, _DEEPEST_BRANCH = 15, 2, 8
+_EVENTS_SHOWN, _QUOTES_SHOWN = 15, 2
 
 
 def _chance(value: float | None) -> str:
@@ -40,7 +37,7 @@ def _remarks(link: Link) -> str:
     return f" ({', '.join(link.remarks)})" if link.remarks else ""
 
 
-def _arrow(link: Link) -> Text:
+def arrow(link: Link) -> Text:
     return Text.assemble(
         (link.relation, "blue" if link.relation == "ENABLES" else "yellow"),
         (_remarks(link), "dim"),
@@ -60,7 +57,7 @@ def print_story(links: Sequence[Link]) -> None:
     for link in links:
         if link.hop:
             indented(Text(inert(f'hop to "{link.cause}" in {link.document}'), "magenta"), 5)
-        indented(_arrow(link), 5)
+        indented(arrow(link), 5)
     for quote in quotes_of(links):
         indented(quote)
     console().print()
@@ -179,57 +176,3 @@ def print_summary(summary: Summary, question: str, format: str) -> None:
             row | (flat if format == "csv" else {"quotes": quotes, "events": summary.events})
         )
     print_rows(rows, format)
-
-
-def _trees(graph: Graph, links: Sequence[Link]) -> list[Tree]:
-    """A tree from each first cause. A node's own links are drawn once, where it first appears."""
-    out = defaultdict(list)
-    for edge, link in zip(graph.edges, links, strict=True):
-        out[edge.source].append((edge.target, link))
-    drawn: set[str] = set()
-    said: set[str] = set()
-
-    def grow(tree: Tree, key: str, depth: int) -> Tree:
-        drawn.add(key)
-        for target, link in out[key]:
-            is_deep = depth == _DEEPEST_BRANCH
-            where = (
-                ""
-                if not out.get(target)
-                else " (above)"
-                if target in drawn
-                else " (below)" * is_deep
-            )
-            fresh = [quote for quote in quotes_of([link]) if quote.plain not in said]
-            said.update(quote.plain for quote in fresh)
-            line = Text.assemble(_arrow(link), (f" [{inert(link.id or '')}]{where}", "dim"))
-            branch = tree.add(Text("\n").join([line, *fresh]))
-            if not where:
-                grow(branch, target, depth + 1)
-        return tree
-
-    effects = {edge.target for edge in graph.edges}
-    return [
-        grow(
-            Tree(Text.assemble((inert(node.label), "bold"), (f" [{inert(node.id)}]", "dim"))),
-            node.id,
-            1,
-        )
-        for node in sorted(graph.nodes, key=lambda node: node.id in effects)
-        if out.get(node.id) and node.id not in drawn
-    ]
-
-
-def print_graph(graph: Graph, format: str) -> None:
-    """A row for each link; for reading, trees from cause to effect."""
-    links = Link.all_of(graph)
-    if format != "table":
-        both = zip(graph.edges, links, strict=True)
-        print_rows(
-            [link.model_dump(exclude={"hop"}) | {"salient": e.salient} for e, link in both], format
-        )
-        return
-    name = f"{graph.title} ({graph.id})" if graph.title else graph.id
-    heading(f"{name}: {len(links)} link{'s' * (len(links) != 1)}")
-    for tree in _trees(graph, links):
-        console().print("", tree)

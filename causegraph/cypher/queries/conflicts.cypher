@@ -4,7 +4,7 @@ MATCH (cause:Causegraph:Concept)<-[:REFERS_TO]-(:Causegraph)-[:BLOCKS]->(:Causeg
 WITH DISTINCT cause, effect
 MATCH (cause)<-[:REFERS_TO]-(node:Causegraph)-[link:ENABLES|BLOCKS]->(:Causegraph)-[:REFERS_TO]->(effect)
 MATCH (document:Causegraph)-[:HAS_GRAPH]->(:Causegraph)-[:HAS_NODE]->(node)
-WHERE coalesce(link.modality, '') <> 'hypothetical' AND coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT'
+WHERE coalesce(link.modality, 'asserted') IN ['asserted', 'suspected'] AND coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT'
   AND coalesce(link.confidence, 0.0) >= $least_confidence AND ($documents IS NULL OR document.id IN $documents)
 WITH cause, effect, link, document ORDER BY coalesce(link.confidence, -1.0) DESC, document.id
 WITH cause, effect, count(DISTINCT document) AS documents, collect({

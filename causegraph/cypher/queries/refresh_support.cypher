@@ -9,7 +9,7 @@ WITH step
 MATCH (step)-[link:ENABLES|BLOCKS]->(next:Causegraph)
 SET link.support = COUNT {
   MATCH (step)<-[:INSTANCE_OF]-(cause:Causegraph)-[told:ENABLES|BLOCKS]->(effect:Causegraph)
-  WHERE type(told) = type(link) AND coalesce(told.modality, '') <> 'hypothetical'
+  WHERE type(told) = type(link) AND coalesce(told.modality, 'asserted') IN ['asserted', 'suspected']
     AND coalesce(told.subrelation, '') <> 'WITHOUT_EFFECT'
     AND next IN [(effect)-[:INSTANCE_OF]->(role) | role]
   MATCH (cause)<-[:HAS_NODE]-(graph:Causegraph)

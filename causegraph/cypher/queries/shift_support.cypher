@@ -9,7 +9,7 @@ CALL (graph) {
 }
 CALL (graph) {
   MATCH (graph)-[:HAS_NODE]->(cause:Causegraph)-[told:ENABLES|BLOCKS]->(effect:Causegraph)
-  WHERE coalesce(told.modality, '') <> 'hypothetical' AND coalesce(told.subrelation, '') <> 'WITHOUT_EFFECT'
+  WHERE coalesce(told.modality, 'asserted') IN ['asserted', 'suspected'] AND coalesce(told.subrelation, '') <> 'WITHOUT_EFFECT'
   WITH told, cause, [(effect)-[:INSTANCE_OF]->(role) | role] AS roles
   MATCH (cause)-[:INSTANCE_OF]->(:Causegraph)-[link:ENABLES|BLOCKS]->(next:Causegraph)
   WHERE type(link) = type(told) AND next IN roles

@@ -14,7 +14,7 @@ RETURN graph.id AS id, coalesce(document.title, graph.name) AS title,
   } AS nodes,
   COLLECT {
     MATCH (graph)-[:HAS_NODE]->(cause:Causegraph)-[link:ENABLES|BLOCKS]->(effect:Causegraph)
-    WHERE coalesce(link.modality, '') <> 'hypothetical' AND coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT'
+    WHERE coalesce(link.modality, 'asserted') IN ['asserted', 'suspected'] AND coalesce(link.subrelation, '') <> 'WITHOUT_EFFECT'
       AND (graph)-[:HAS_NODE]->(effect)
     RETURN [cause.key, effect.key, type(link)] ORDER BY link.position
   } AS links

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from causegraph.models.drafts import tidy
 from causegraph.records.graph_parts import Edge, Node
 
+_LEADING = "outcome", "cause", "fix", "proposal"
+_SURE_OF_ROLE = 0.4
+
 
 @dataclass
 class Candidate:
@@ -27,6 +30,10 @@ def logit(p: float) -> float:
     return math.log(p / (1 - p))
 
 
+def _stands_alone(node: Node) -> bool:
+    return node.role in _LEADING and (node.role_confidence or 0) >= _SURE_OF_ROLE
+
+
 @dataclass
 class Draft:
     nodes: list[Node]
@@ -40,7 +47,10 @@ class Draft:
         return self
 
     def finish(self, threshold: float, acyclic: bool = False) -> tuple[list[Node], list[Edge]]:
-        """The links that are sure enough and agree with each other, and the nodes they join."""
+        """The links that are sure enough and agree with each other, and the nodes they join.
+
+        A node that surely has a leading part in the story is kept even without a link.
+        """
         sure = [
             (each.edge.model_copy(), each.direct)
             for each in self.candidates
@@ -51,7 +61,9 @@ class Draft:
             edges = tidy.without_cycles(edges)
         tidy.mark_main_chain(edges)
         linked = {end for edge in edges for end in (edge.source, edge.target)}
-        nodes = sorted((n for n in self.nodes if n.id in linked), key=lambda n: n.mentions[0].start)
+        nodes = tidy.with_fitting_roles(self.nodes, edges)
+        nodes = [node for node in nodes if node.id in linked or _stands_alone(node)]
+        nodes.sort(key=lambda node: node.mentions[0].start)
         ids = {node.id: f"n{number}" for number, node in enumerate(nodes, 1)}
         for edge in edges:
             edge.source, edge.target = ids[edge.source], ids[edge.target]

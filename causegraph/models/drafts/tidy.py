@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import networkx as nx
 
-from causegraph.records.graph_parts import Edge
+from causegraph.records.graph_parts import Edge, Node
 
 
 def without_conflicts(links: list[tuple[Edge, float]]) -> list[tuple[Edge, float]]:
@@ -73,3 +73,15 @@ def mark_main_chain(edges: list[Edge]) -> None:
     chain = set(pairwise(nx.dag_longest_path(_dag([e for e in edges if e.is_fact]))))
     for edge in edges:
         edge.salient = (edge.source, edge.target) in chain
+
+
+def with_fitting_roles(nodes: list[Node], edges: list[Edge]) -> list[Node]:
+    """A cause that the text rules out is an aside, whatever it seemed at first."""
+    dismissed = {edge.source for edge in edges if edge.modality == "dismissed"}
+    dismissed -= {edge.source for edge in edges if edge.is_fact}
+    return [
+        node.model_copy(update={"role": "aside", "stated": None})
+        if node.id in dismissed and node.role in ("cause", "step")
+        else node
+        for node in nodes
+    ]

@@ -15,7 +15,7 @@ from causegraph.models.text.passage import Window
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
 
 
-def _prefix(word: str) -> str:
+def stem(word: str) -> str:
     """It makes "failed" and "failure" one. Trained weights depend on it, so it must not change."""
     return _ENDING.sub("", word.lower())[:4]
 
@@ -32,7 +32,7 @@ class Words:
     def of(cls, windows: Sequence[Window], device: torch.device) -> "Words":
         sentences = [w.passage.sentence_of[w.start : w.end] for w in windows]
         stems = [
-            [zlib.crc32(_prefix(w.passage.word(at)).encode()) for at in range(w.start, w.end)]
+            [zlib.crc32(stem(w.passage.word(at)).encode()) for at in range(w.start, w.end)]
             for w in windows
         ]
         sentence = pad(sentences, -1, device)
@@ -67,6 +67,11 @@ class Batch:
             length=length,
             words=Words.of(windows, device),
         )
+
+    def hide(self, share: float, mask_token: int) -> None:
+        """Mask a share of the tokens, at random."""
+        hidden = (torch.rand_like(self.ids, dtype=torch.float) < share) & self.token_mask.bool()
+        self.ids[:, 1:].masked_fill_(hidden[:, 1:], mask_token)
 
 
 @dataclass

@@ -23,18 +23,26 @@ class Links:
     without_effect: Tensor
     modality: Tensor
     subrelation: Tensor
+    dismissed: Tensor | None
 
 
 class Linker(nn.Module):
     """iLIF, which finds links, beside the heads that say what kind each is."""
 
     def __init__(
-        self, inputs: int, width: int, maps: int, settings: IlifSettings, dropout: float
+        self,
+        inputs: int,
+        width: int,
+        maps: int,
+        settings: IlifSettings,
+        dropout: float,
+        dismisses: bool = False,
     ) -> None:
         super().__init__()
         self.pairs = PairEncoder(inputs, width, maps, dropout)
         self.traits = mlp(width, width, sum(_TRAITS), dropout)
         self.ilif = Ilif(inputs, width, settings, dropout)
+        self.dismissed = nn.Linear(width, 1) if dismisses else None
 
     def forward(
         self, vectors: Tensor, words: Words, events: Events, maps: Tensor | None = None
@@ -45,4 +53,5 @@ class Linker(nn.Module):
         same = (same + same.mT) / 2
         own, sentence = pick(vectors, events.index), pick(words.sentence, events.index)
         rounds = self.ilif(own, pair, events, sentence, same.detach().sigmoid())
-        return Links(rounds, same, path, blocks, without_effect, modality, subrelation)
+        dismissed = self.dismissed(pair).squeeze(-1) - 4 if self.dismissed else None
+        return Links(rounds, same, path, blocks, without_effect, modality, subrelation, dismissed)

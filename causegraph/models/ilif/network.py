@@ -8,20 +8,28 @@ from pydantic import BaseModel, Field
 from torch import Tensor, nn
 
 from causegraph.models.backend.precision import choose_device, narrow
+from causegraph.models.ilif.actors import ActorHead
 from causegraph.models.ilif.batch import Batch, Encoding, Words
+from causegraph.models.ilif.document import DocumentNetwork, DocumentSettings
 from causegraph.models.ilif.layers import Dropout, mlp, pick
 from causegraph.models.ilif.linker import Linker, Links
+from causegraph.models.ilif.namer import Namer
 from causegraph.models.ilif.pairs import Events
 from causegraph.models.ilif.rounds import IlifSettings
+from causegraph.models.text.passage import WINDOW_TOKENS
+from causegraph.records.graph_parts import ROLES
 
 NOT_A_NODE, EVENT, PARTICIPANT = range(3)
 PHRASE_REACH = 12
-_MOST_EVENTS = 48
+_EVENTS_PER_TOKEN = 3 / 16  # At most, in a full window.
 _LEAST_LIKELY = 0.04
 
 
 class IlifConfig(BaseModel):
-    """A model folder's `config.json`."""
+    """A model folder's `config.json`.
+
+    A model whose `document` is None reads windows alone: it writes no names and gives no roles.
+    """
 
     base: str = "FacebookAI/roberta-base"
     base_revision: str | None = Field(default=None, repr=False)  # Its commit on the hub.
@@ -31,11 +39,43 @@ class IlifConfig(BaseModel):
     width: int = 256
     dropout: float = 0.15
     ilif: IlifSettings = IlifSettings(rounds=3, mutual=True, spread=True)
+    window: int = WINDOW_TOKENS
+    document: DocumentSettings | None = None
+    name_reward: float = 0.0  # Added to a name's log probability for each of its words.
     types: list[str] = []
     type_depths: list[int] = [0, 4, 8]
     type_threshold: float = 0.35
     calibration: dict[str, float] = {"link": 1.0}  # A weight for each of a link's signals.
     threshold: float = 0.5
+
+    @classmethod
+    def for_documents(cls, base: str) -> Self:
+        """The design of a new model. Its rounds run over the document, and not in each window."""
+        return cls(
+            base=base,
+            window=400,
+            ilif=IlifSettings(rounds=0, mutual=True),
+            document=DocumentSettings(),
+        )
+
+
+@dataclass
+class Part:
+    """Logits of each mention's part in the story, as far as its window shows it."""
+
+    role: Tensor
+    stated: Tensor
+    names_node: Tensor  # Of its node's mentions, this is the one to name it from.
+
+
+class PartHead(nn.Module):
+    def __init__(self, inputs: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.layers = mlp(inputs, width, len(ROLES) + 2, dropout)
+
+    def forward(self, own: Tensor) -> Part:
+        logits = self.layers(own)
+        return Part(logits[..., :-2], logits[..., -2], logits[..., -1])
 
 
 @dataclass
@@ -43,11 +83,13 @@ class Output:
     """Logits. `node` is for every word; the rest are for the words chosen as `events`."""
 
     encoding: Encoding
+    vectors: Tensor  # Of the words, as the heads read them.
     node: Tensor
     events: Events
     negated: Tensor
     phrase: Tensor  # [windows, events, start or end, words]
     links: Links
+    part: Part | None
 
 
 class PhraseHead(nn.Module):
@@ -85,7 +127,13 @@ class IlifNetwork(nn.Module):
         self.norm = nn.Sequential(nn.LayerNorm(inputs), Dropout(config.dropout))
         self.node = mlp(inputs, config.width, 4, config.dropout)
         self.phrase = PhraseHead(inputs)
-        self.linker = Linker(inputs, config.width, maps, config.ilif, config.dropout)
+        self.linker = Linker(
+            inputs, config.width, maps, config.ilif, config.dropout, bool(config.document)
+        )
+        self.part = PartHead(inputs, config.width, config.dropout) if config.document else None
+        self.namer = Namer(inputs, config.dropout) if config.document else None
+        self.actors = ActorHead(inputs) if config.document else None
+        self.document = config.document and DocumentNetwork(inputs, config.document)
         self.reset_types(config.types)
 
     def reset_types(self, names: list[str]) -> None:
@@ -111,14 +159,17 @@ class IlifNetwork(nn.Module):
         word = self.node(vectors)
         node = word[..., :3] + word.new_tensor([3, 0, -2])  # Most words are not nodes.
         likely = (1 - node.detach().softmax(-1)[..., NOT_A_NODE]) * batch.words.mask
-        events = _choose(likely, batch.words.mask, labelled)
+        most = int(self.config.window * _EVENTS_PER_TOKEN)
+        events = _choose(likely, batch.words.mask, labelled, most)
         return Output(
             encoding=encoding,
+            vectors=vectors,
             node=node,
             events=events,
             negated=pick(word[..., 3], events.index),
             phrase=self.phrase(vectors, batch.words, events),
             links=self.linker(vectors, batch.words, events, self._maps(encoding, batch, events)),
+            part=self.part(pick(vectors, events.index)) if self.part else None,
         )
 
     def _maps(self, encoding: Encoding, batch: Batch, events: Events) -> Tensor:
@@ -132,9 +183,9 @@ class IlifNetwork(nn.Module):
         return (torch.cat(maps, -1).float() * 200).log1p()
 
 
-def _choose(likely: Tensor, mask: Tensor, labelled: Tensor | None) -> Events:
+def _choose(likely: Tensor, mask: Tensor, labelled: Tensor | None, most: int) -> Events:
     if labelled is None:
-        rank, count = likely, (likely > _LEAST_LIKELY).sum(1).clamp(max=_MOST_EVENTS)
+        rank, count = likely, (likely > _LEAST_LIKELY).sum(1).clamp(max=most)
     else:
         rank, count = likely + 2 * labelled, labelled.sum(1) + 2 + mask.sum(1) // 14
     count = count.minimum(mask.sum(1))

@@ -1,16 +1,15 @@
 """Turn trigger words into named nodes, with the mentions of one event as one node."""
 
-from dataclasses import dataclass
 from itertools import product
 
 from networkx.utils import UnionFind
 
-from causegraph.models.ilif.reading import Reading, Trigger
+from causegraph.models.ilif.answers import WORTH_LISTING, Reading, Trigger, TriggerGroup
 from causegraph.models.text.passage import ARTICLES, Passage
-from causegraph.records.graph_parts import Mention, Node
+from causegraph.records.graph_parts import ROLES, Mention, Node
 
 _SAME_EVENT = 0.5
-_WORTH_LISTING = 0.2
+_STATED = 0.5
 _BEFORE_A_VERB = {
     *("am", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "not"),
     *("will", "would", "can", "could", "i", "he", "she", "it", "we", "they", "who", "which"),
@@ -18,27 +17,6 @@ _BEFORE_A_VERB = {
 _CLAUSE_BREAKS = {"and", "but", "or", "when", "after", "because", "which", "so", "as", "while"}
 _POSSESSIVES = {"its", "their", "our", "my"}
 _DANGLING = {*ARTICLES, "of", "to", "in", "on", "at", "by", "for", "from", "with", "his", "her"}
-
-
-@dataclass(eq=False)
-class TriggerGroup:
-    """The triggers of one node, likeliest first."""
-
-    triggers: list[Trigger]
-
-    @property
-    def likely(self) -> float:
-        return self.triggers[0].likely
-
-    @property
-    def mentions(self) -> list[Trigger]:
-        """In text order, without the weaker words of a phrase that is already listed."""
-        kept = self.triggers[:1]
-        for trigger in self.triggers[1:]:
-            repeats = any(other.first <= trigger.word <= other.last for other in kept)
-            if trigger.likely >= _WORTH_LISTING and not repeats:
-                kept.append(trigger)
-        return sorted(kept, key=lambda trigger: trigger.word)
 
 
 def _subject(passage: Passage, trigger: Trigger) -> list[str]:
@@ -55,8 +33,8 @@ def are_of_two_things(passage: Passage, a: Trigger, b: Trigger) -> bool:
     return bool(ours and theirs) and ours[1] == theirs[1] and ours[0] != theirs[0]
 
 
-def group_triggers(reading: Reading) -> dict[int, TriggerGroup]:
-    """Each trigger word's cluster. Beyond the reach of a window, only equal names are joined."""
+def group_triggers(reading: Reading, by_name: bool) -> dict[int, TriggerGroup]:
+    """Each trigger word's cluster, as its windows see it. `by_name` joins equal phrases too."""
     groups, triggers = UnionFind(reading.triggers), reading.triggers
     members = {word: [trigger] for word, trigger in triggers.items()}
     for pair in sorted(reading.pairs, key=lambda pair: -pair.same):
@@ -70,35 +48,51 @@ def group_triggers(reading: Reading) -> dict[int, TriggerGroup]:
     named: dict[tuple[str, ...], int] = {}
     for word, trigger in triggers.items():
         name = reading.passage.bare_name(trigger.first, trigger.last)
-        if trigger.likely >= _WORTH_LISTING and len(name) > 1:
+        if by_name and trigger.likely >= WORTH_LISTING and len(name) > 1:
             groups.union(word, named.setdefault(name, word))
-    groups_found = [
-        TriggerGroup(sorted((triggers[word] for word in words), key=lambda t: (-t.likely, t.word)))
-        for words in groups.to_sets()
-    ]
+    groups_found = [TriggerGroup([triggers[word] for word in words]) for words in groups.to_sets()]
     return {trigger.word: each for each in groups_found for trigger in each.triggers}
 
 
+def namer_of(group: TriggerGroup) -> Trigger:
+    """The mention that the node is named from."""
+    sure = [trigger for trigger in group.mentions if trigger.likely >= group.likely / 2]
+    if written := [trigger for trigger in sure if trigger.name]:
+        return max(written, key=lambda trigger: trigger.names_node * trigger.likely)
+    return next((trigger for trigger in sure if trigger.last > trigger.first), sure[0])
+
+
+def name_of(passage: Passage, trigger: Trigger) -> str:
+    phrase = passage.span(*_phrase(passage, trigger)).of(passage.text)
+    return trigger.name or " ".join(phrase.split())
+
+
 def make_node(id: str, found: TriggerGroup, reading: Reading) -> Node:
-    passage, mentions = reading.passage, found.mentions
-    sure = [trigger for trigger in mentions if trigger.likely >= found.likely / 2]
-    namer = next((trigger for trigger in sure if trigger.last > trigger.first), sure[0])
+    passage, mentions, namer = reading.passage, found.mentions, namer_of(found)
     is_event = namer.participant < 0.5
     types = [reading.types[t.word] for t in (namer, *mentions) if t.word in reading.types]
-    return Node(
+    node = Node(
         id=id,
         kind="event" if is_event else "participant",
-        label=" ".join(passage.span(*_name(passage, namer)).of(passage.text).split()),
+        label=name_of(passage, namer),
         type=types[0] if types and is_event else None,
         negated=namer.negated > 0.5,
         mentions=[
-            Mention(**dict(passage.span(t.word, t.word)), phrase=passage.span(*_name(passage, t)))
+            Mention(**dict(passage.span(t.word, t.word)), phrase=passage.span(*_phrase(passage, t)))
             for t in mentions
         ],
     )
+    if is_event:
+        node.agent, node.patient = namer.agent, namer.patient
+    if found.roles:
+        *chances, stated = found.roles
+        node.role = ROLES[chances.index(max(chances))]
+        node.role_confidence = round(found.real * max(chances), 3)
+        node.stated = stated > _STATED if node.role == "cause" else None
+    return node
 
 
-def _name(passage: Passage, trigger: Trigger) -> tuple[int, int]:
+def _phrase(passage: Passage, trigger: Trigger) -> tuple[int, int]:
     """The words of a trigger's phrase. A bare verb takes its object, or else its subject."""
     at = trigger.word
     after_auxiliary = at > 0 and passage.word(at - 1).lower() in _BEFORE_A_VERB

@@ -12,7 +12,7 @@ from causegraph.models.ilif.layers import mlp
 from causegraph.models.ilif.pairs import Events
 
 NONE, CAUSE, EFFECT, MUTUAL = range(4)
-_SPREAD = 11
+SPREAD = 11
 _BLOCK = 2**19  # Numbers. A processor scores this many without leaving its cache.
 
 
@@ -85,7 +85,7 @@ class Ilif(nn.Module):
         self.start = nn.Linear(inputs, width)
         self.graph = CauseAttention(width, settings)
         self.difference = nn.Linear(width, width, bias=False)
-        self.spread = nn.Linear(_SPREAD, width, bias=False)
+        self.spread = nn.Linear(SPREAD, width, bias=False)
         self.score = mlp(width, width, 1, dropout)
 
     def forward(
@@ -110,7 +110,8 @@ class Ilif(nn.Module):
             nearby = None
             if self.settings.spread:
                 links = cause_probability(logits.detach()) * real
-                nearby = self._nearby(links, same * real)
+                links = links if self.settings.directed else torch.maximum(links, links.mT)
+                nearby = nearby_links(links, same * real)
             logits = torch.where(active[:, None, None, None], classify(z, nearby), logits)
             rounds.logits.append(logits)
             rounds.active.append(active)
@@ -152,17 +153,16 @@ class Ilif(nn.Module):
     def _edges(self, logits: Tensor, real: Tensor) -> Tensor:
         return (cause_probability(logits.detach()) >= self.settings.omega) & real
 
-    def _nearby(self, links: Tensor, same: Tensor) -> Tensor:
-        """For each pair: links of its other mentions, two-step paths, forks and rival links."""
-        if not self.settings.directed:
-            links = torch.maximum(links, links.mT)
-        twins = same + torch.eye(same.shape[1], device=same.device)
-        twins = twins / twins.sum(-1, keepdim=True)
-        shared = twins @ links @ twins.mT
-        chain = links @ links
-        effects, causes = links.sum(2, keepdim=True), links.sum(1, keepdim=True)
-        features = [
-            *(shared, shared.mT, chain, chain.mT, links.mT @ links, links @ links.mT),
-            *(effects - links, causes - links, effects.mT - links.mT, causes.mT - links.mT, same),
-        ]
-        return torch.stack(features, -1).clamp(min=0).log1p() * 2
+
+def nearby_links(links: Tensor, same: Tensor) -> Tensor:
+    """For each pair: links of its other mentions, two-step paths, forks and rival links."""
+    twins = same + torch.eye(same.shape[1], device=same.device)
+    twins = twins / twins.sum(-1, keepdim=True)
+    shared = twins @ links @ twins.mT
+    chain = links @ links
+    effects, causes = links.sum(2, keepdim=True), links.sum(1, keepdim=True)
+    features = [
+        *(shared, shared.mT, chain, chain.mT, links.mT @ links, links @ links.mT),
+        *(effects - links, causes - links, effects.mT - links.mT, causes.mT - links.mT, same),
+    ]
+    return torch.stack(features, -1).clamp(min=0).log1p() * 2

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from causegraph.errors import InputError
 from causegraph.models.drafts.draft import Draft
 from causegraph.models.drafts.written_links import End, WrittenLink, assemble
-from causegraph.models.ilif.reading import Reading
+from causegraph.models.ilif.answers import Reading
 from causegraph.models.llm.endpoint import Endpoint, TooLongError
 from causegraph.models.text.grounding import ground
 from causegraph.models.text.passage import Window

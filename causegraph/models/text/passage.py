@@ -25,6 +25,11 @@ _SOFT_BREAK = re.compile(r"(?<=\S)[ \t\r]*\n[ \t]*(?=\S)(?![-*\u2022] |\d+[.)] |
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
+def split_words(text: str) -> list[str]:
+    """The words and marks of a text, as a passage would hold them."""
+    return [word[0] for word in _WORD.finditer(text)]
+
+
 def split_sentences(text: str) -> list[Offsets]:
     """Each sentence's offsets. A blank line or a list item ends one; a wrapped line does not."""
     unwrapped = _SOFT_BREAK.sub(lambda gap: " " * len(gap[0]), text)
