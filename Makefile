@@ -13,6 +13,7 @@ setup: .venv/installed
 
 demo: setup
 	$(BIN)/causegraph ingest examples
+	$(BIN)/causegraph explain freight-train-derailment.txt
 	$(BIN)/causegraph why "the axle broke" --top 1
 	$(BIN)/causegraph why "the town flooded" --top 3
 	$(BIN)/causegraph effects "the certificate expired" --top 3
