@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from causegraph.models.generator.network import GeneratorNetwork
     from causegraph.models.llm.few_shot import LargeModel
 
+_PASSAGE_WORDS = 220  # A shorter text's story is seldom in pieces, so faint links only cost there.
+
 
 class Networks:
     def __init__(self, extractor: "Extractor") -> None:
@@ -65,12 +67,17 @@ class Networks:
             for document, reading in zip(documents, readings, strict=True)
         ]
         extractor, (drafts, threshold) = self._extractor, self._drafts(as_read, readings)
-        threshold = threshold if extractor.threshold is None else extractor.threshold
+        joining = self.ilif.config.joining_threshold if extractor.name == "ilif" else None
+        if extractor.threshold is not None:  # The user's holds for every link.
+            threshold, joining = extractor.threshold, None
         for document, reading, drafted in zip(documents, readings, drafts, strict=True):
             if isinstance(drafted, InputError):
                 on_error(InputError(f"{document.id}: {drafted}"))
                 continue
-            nodes, edges = drafted.finish(threshold, extractor.acyclic)
+            is_long = len(reading.passage.words) > _PASSAGE_WORDS
+            nodes, edges = drafted.finish(
+                threshold, extractor.acyclic, joining if is_long else None
+            )
             fields = {name: getattr(document, name) for name in Document.model_fields}
             nodes = with_types(with_roles(nodes, reading), reading)
             yield Graph(**fields, nodes=nodes, edges=edges, provenance=extractor.provenance)

@@ -20,6 +20,7 @@ Weights = dict[str, float]
 
 _FEWEST_OF_EACH = 50
 _WANTED_PRECISION = 77.0
+_SHORT = 1000  # Characters.
 
 
 def score_drafts(
@@ -53,7 +54,13 @@ def _fitted(drafts: Sequence[Draft], graphs: Sequence[Graph]) -> Weights | None:
 
 
 def _precise_threshold(drafts: Sequence[Draft], graphs: Sequence[Graph], weights: Weights) -> float:
-    """The lowest that gives the wanted precision."""
+    """The lowest that gives the wanted precision, on the short texts if those are most.
+
+    A long report's labels are sparser, and a threshold chosen there would cut its story to pieces.
+    """
+    short = [pair for pair in zip(drafts, graphs, strict=True) if len(pair[1].text) <= _SHORT]
+    if 2 * len(short) > len(graphs):
+        drafts, graphs = zip(*short, strict=True)
     for hundredths in range(40, 72, 2):
         if score_drafts(drafts, graphs, weights, hundredths / 100)["chain p"] >= _WANTED_PRECISION:
             break

@@ -23,7 +23,7 @@ from causegraph.training.targets import IGNORE, traits
 
 # The windows have learnt these texts, and are surer of them than of new ones. These put doubt back.
 _MASKED_TOKENS = 0.08
-_FORGOTTEN_PAIRS = 0.1
+_FORGOTTEN_PAIRS = 0.2
 _PAIRS_PER_STEP = 6000
 _FEWEST_STEPS = 16
 

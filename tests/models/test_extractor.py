@@ -80,7 +80,7 @@ def test_every_link_of_the_examples_is_quoted_named_and_confident(extractor):
         nodes = {node.id: node for node in graph.nodes}
         assert any(edge.salient for edge in graph.edges)
         for edge in graph.edges:
-            assert edge.confidence >= extractor.networks.ilif.config.threshold
+            assert edge.confidence >= extractor.networks.ilif.config.joining_threshold
             assert edge.evidence and edge.subrelation and edge.source != edge.target
             assert nodes[edge.source].label and not nodes[edge.source].trigger_only
     assert any(len(node.mentions) > 1 for graph in graphs for node in graph.nodes)
@@ -112,3 +112,53 @@ def test_a_legal_footer_stays_in_the_text_and_yields_no_link(extractor):
     graph = extract(extractor, f"{story}\n\n{footer}")
     assert graph.text.endswith(footer) and link(graph, "stuck", "cracked")
     assert {span.of(graph.text) for edge in graph.edges for span in edge.evidence} == {story}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The upper gate jammed because of rust. The lower gate jammed because a log hit it.",
+        "Oven 3 overheated because a fan broke. Oven 4 overheated because its vent was blocked.",
+        "The ferry was delayed by fog. The train was delayed by a signal fault.",
+    ],
+)
+def test_two_events_with_one_verb_are_two_nodes_with_their_own_causes(extractor, text):
+    graph = extract(extractor, text)
+    assert len({edge.target for edge in graph.edges}) == 2
+    assert all(len(edge.evidence) == 1 for edge in graph.edges)
+
+
+def test_the_means_of_a_safeguard_is_not_what_it_blocks(extractor):
+    graph = extract(extractor, "The fuse prevents fires by cutting the current.")
+    names = {node.id: node.label for node in graph.nodes}
+    blocked = [names[edge.target] for edge in graph.edges if edge.relation == "BLOCKS"]
+    assert blocked and not any("cutting" in name for name in blocked)
+
+
+def test_a_cause_that_is_ruled_out_is_dismissed(extractor):
+    text = (
+        "Exports failed all morning. We first suspected that a full disk had caused the failures, "
+        "but that was ruled out. The real cause was an expired password."
+    )
+    graph = extract(extractor, text)
+    names = {node.id: node.label for node in graph.nodes}
+    facts = [names[edge.source] for edge in graph.edges if edge.is_fact]
+    assert any("password" in name for name in facts) and not any("disk" in name for name in facts)
+
+
+def test_a_root_cause_beyond_the_window_is_joined_to_the_outcome(extractor):
+    timeline = "".join(f"At 10:{n:02} the team met in room {n}.\n" for n in range(60))
+    text = (
+        f"Summary\n\nThe booking site was down for two hours.\n\nTimeline\n\n{timeline}\n"
+        "Root cause\n\nThe root cause of the outage was an expired database password."
+    )
+    graph = extract(extractor, text)
+    [outcome] = [node for node in graph.nodes if node.role == "outcome"]
+    assert "booking site" in outcome.label
+    assert link(graph, "password", "down").relation == "ENABLES"
+
+
+def test_who_acted_and_what_was_acted_on_are_recorded(extractor):
+    graph = extract(extractor, "A forklift struck the rack, so the rack collapsed.")
+    [struck] = [node for node in graph.causal_nodes() if "struck" in node.label]
+    assert (struck.agent, struck.patient) == ("forklift", "rack")

@@ -155,3 +155,28 @@ def test_offset_labels_are_joined_only_to_the_text_that_was_labelled(tmp_path):
     (tmp_path / "because/MASC/d.txt").write_text("Oh. Snow fell.")
     with pytest.raises(InputError, match="not the text that was labelled"):
         list(read_labels(tmp_path, tmp_path, held_out=True))
+
+
+def test_labels_of_a_markdown_file_move_into_the_text_that_the_loader_makes(tmp_path):
+    raw = "# Notes\n\n```\nit crashed\n```\n\nThe **disk** on [db1](http://x.test) filled up.\n"
+    for name in ("documents/postmortems-2", "reports", "real-prose"):
+        (tmp_path / name).mkdir(parents=True)
+    (tmp_path / "real-prose/train.jsonl").touch()
+    (tmp_path / "documents/postmortems-2/a.md").write_text(raw)
+
+    def place(word):
+        return {"start": raw.index(word), "end": raw.index(word) + len(word)}
+
+    nodes = [
+        {"id": word, "kind": "event", "mentions": [place(word) | {"phrase": place(word)}]}
+        for word in ("filled", "crashed")
+    ]
+    nodes[0]["name"] = [list(place("disk").values()), "was", list(place("filled").values())]
+    label = {"id": "a", "source": "markdown", "document": "a.md", "start": 0, "end": len(raw)}
+    label |= {"nodes": nodes, "sha256": hashlib.sha256(raw.encode()).hexdigest()}
+    label["edges"] = [{"source": "filled", "target": "crashed", "relation": "ENABLES"}]
+    (tmp_path / "reports/a.jsonl").write_text(json.dumps(label))
+    [graph] = read_labels(tmp_path, tmp_path)
+    [node] = graph.nodes
+    assert (node.label, node.mentions[0].of(graph.text)) == ("disk was filled", "filled")
+    assert "http" not in graph.text and graph.headings and not graph.edges

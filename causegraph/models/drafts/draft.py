@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from causegraph.models.drafts import tidy
+from causegraph.models.drafts.joining import joining_links
 from causegraph.records.graph_parts import Edge, Node
 
 _LEADING = "outcome", "cause", "fix", "proposal"
@@ -46,16 +47,21 @@ class Draft:
             each.edge.confidence = max(round(0.5 + math.tanh(odds / 2) / 2, 3), each.floor)
         return self
 
-    def finish(self, threshold: float, acyclic: bool = False) -> tuple[list[Node], list[Edge]]:
+    def finish(
+        self, threshold: float, acyclic: bool = False, joining: float | None = None
+    ) -> tuple[list[Node], list[Edge]]:
         """The links that are sure enough and agree with each other, and the nodes they join.
 
-        A node that surely has a leading part in the story is kept even without a link.
+        A node that surely has a leading part in the story is kept even without a link. A link that
+        joins such a node to the outcome need only reach the confidence `joining`, if that is given.
         """
-        sure = [
-            (each.edge.model_copy(), each.direct)
-            for each in self.candidates
-            if each.edge.confidence is None or each.edge.confidence >= threshold
-        ]
+        edges = [each.edge for each in self.candidates]
+        edges = [edge for edge in edges if edge.confidence is None or edge.confidence >= threshold]
+        if joining is not None:
+            faint = [c.edge for c in self.candidates if joining <= (c.edge.confidence or 0)]
+            edges += joining_links(self.nodes, edges, faint)
+        kept = set(map(id, edges))
+        sure = [(c.edge.model_copy(), c.direct) for c in self.candidates if id(c.edge) in kept]
         edges = tidy.without_shortcuts(tidy.without_conflicts(sure))
         if acyclic:
             edges = tidy.without_cycles(edges)

@@ -36,11 +36,15 @@ class Trigger:
 
 @dataclass(eq=False)
 class TriggerGroup:
-    """The triggers of one node, likeliest first. The document's pass sets the other fields."""
+    """The triggers of one node, likeliest first. The document's pass sets the other fields.
+
+    `real` is the chance that it is a node at all. It `leads` if it is the likeliest outcome.
+    """
 
     triggers: list[Trigger]
     real: float = 0.0
     roles: list[float] = field(default_factory=list)
+    leads: bool = False
 
     def __post_init__(self) -> None:
         self.triggers = sorted(self.triggers, key=lambda each: (-each.likely, each.word))

@@ -29,7 +29,7 @@ def draft(reading: Reading) -> Draft:
     if story := reading.story:
         groups = {trigger.word: group for group in story.groups for trigger in group.triggers}
     else:
-        groups = group_triggers(reading, by_name=True)
+        groups = group_triggers(reading, is_final=True)
     near = _joining(_without_echoes(reading, reading.pairs), groups)
     joining = _joining(_without_echoes(reading, story.pairs), groups) if story else near
     ends = story.groups if story else {end for both in joining for end in both}

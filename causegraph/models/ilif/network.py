@@ -47,6 +47,7 @@ class IlifConfig(BaseModel):
     type_threshold: float = 0.35
     calibration: dict[str, float] = {"link": 1.0}  # A weight for each of a link's signals.
     threshold: float = 0.5
+    joining_threshold: float | None = None  # For the link that joins a cause or fix to the outcome.
 
     @classmethod
     def for_documents(cls, base: str) -> Self:
@@ -54,6 +55,8 @@ class IlifConfig(BaseModel):
         return cls(
             base=base,
             window=400,
+            name_reward=0.5,
+            joining_threshold=0.3,
             ilif=IlifSettings(rounds=0, mutual=True),
             document=DocumentSettings(),
         )

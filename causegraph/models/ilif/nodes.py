@@ -8,7 +8,7 @@ from causegraph.models.ilif.answers import WORTH_LISTING, Reading, Trigger, Trig
 from causegraph.models.text.passage import ARTICLES, Passage
 from causegraph.records.graph_parts import ROLES, Mention, Node
 
-_SAME_EVENT = 0.5
+_SAME_EVENT, _SURELY_SAME = 0.5, 0.7
 _STATED = 0.5
 _BEFORE_A_VERB = {
     *("am", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "not"),
@@ -33,13 +33,17 @@ def are_of_two_things(passage: Passage, a: Trigger, b: Trigger) -> bool:
     return bool(ours and theirs) and ours[1] == theirs[1] and ours[0] != theirs[0]
 
 
-def group_triggers(reading: Reading, by_name: bool) -> dict[int, TriggerGroup]:
-    """Each trigger word's cluster, as its windows see it. `by_name` joins equal phrases too."""
+def group_triggers(reading: Reading, is_final: bool) -> dict[int, TriggerGroup]:
+    """Each trigger word's cluster, as its windows see it.
+
+    Doubtful pairs and equal phrases are joined only if no pass over the document follows.
+    """
+    enough = _SAME_EVENT if is_final else _SURELY_SAME
     groups, triggers = UnionFind(reading.triggers), reading.triggers
     members = {word: [trigger] for word, trigger in triggers.items()}
     for pair in sorted(reading.pairs, key=lambda pair: -pair.same):
         ours, theirs = groups[pair.cause], groups[pair.effect]
-        if ours == theirs or pair.same <= max(_SAME_EVENT, pair.link, pair.reverse):
+        if ours == theirs or pair.same <= max(enough, pair.link, pair.reverse):
             continue
         both = product(members[ours], members[theirs])
         if not any(are_of_two_things(reading.passage, a, b) for a, b in both):
@@ -48,7 +52,7 @@ def group_triggers(reading: Reading, by_name: bool) -> dict[int, TriggerGroup]:
     named: dict[tuple[str, ...], int] = {}
     for word, trigger in triggers.items():
         name = reading.passage.bare_name(trigger.first, trigger.last)
-        if by_name and trigger.likely >= WORTH_LISTING and len(name) > 1:
+        if is_final and trigger.likely >= WORTH_LISTING and len(name) > 1:
             groups.union(word, named.setdefault(name, word))
     groups_found = [TriggerGroup([triggers[word] for word in words]) for words in groups.to_sets()]
     return {trigger.word: each for each in groups_found for trigger in each.triggers}
@@ -86,8 +90,8 @@ def make_node(id: str, found: TriggerGroup, reading: Reading) -> Node:
         node.agent, node.patient = namer.agent, namer.patient
     if found.roles:
         *chances, stated = found.roles
-        node.role = ROLES[chances.index(max(chances))]
-        node.role_confidence = round(found.real * max(chances), 3)
+        node.role = "outcome" if found.leads else ROLES[chances.index(max(chances))]
+        node.role_confidence = round(found.real * chances[ROLES.index(node.role)], 3)
         node.stated = stated > _STATED if node.role == "cause" else None
     return node
 

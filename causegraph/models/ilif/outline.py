@@ -28,7 +28,7 @@ class Outliner:
 
     def __init__(self, reading: Reading) -> None:
         self._reading, self._headings = reading, sorted(reading.sections)
-        of_word = group_triggers(reading, by_name=False)
+        of_word = group_triggers(reading, is_final=False)
         likely = {group for group in of_word.values() if group.likely > _LEAST_LIKELY}
         self.groups = sorted(likely, key=lambda group: group.mentions[0].word)
         place = {group: at for at, group in enumerate(self.groups)}

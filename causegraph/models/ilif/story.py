@@ -8,12 +8,12 @@ import torch
 from networkx.utils import UnionFind
 
 from causegraph.models.ilif.answers import Pair, Reading, Story, TriggerGroup
-from causegraph.models.ilif.document import DocumentNetwork, Outline, Verdict
+from causegraph.models.ilif.document import OUTCOME, DocumentNetwork, Outline, Verdict
 from causegraph.models.ilif.nodes import are_of_two_things, name_of, namer_of
 from causegraph.models.ilif.outline import Outliner
 from causegraph.records.graph_parts import ROLES
 
-_SAME_EVENT = 0.5
+_SAME_EVENT = 0.6
 _FAINTEST = 0.1
 _ASIDE = ROLES.index("aside")
 
@@ -34,7 +34,11 @@ def tell(network: DocumentNetwork, reading: Reading) -> Story:
             pairs[pair.cause, pair.effect] = max(known, pair, key=lambda each: each.path)
     for at, rows in judged.items():
         *groups[at].roles, groups[at].real = torch.tensor(rows).mean(0).tolist()
-    return Story(list(_merged(reading, groups, pairs, blocks)), list(pairs.values()))
+    merged = list(_merged(reading, groups, pairs, blocks))
+    if outcomes := {group: group.real * group.roles[OUTCOME] for group in merged}:
+        lead = max(outcomes, key=outcomes.__getitem__)
+        lead.leads = outcomes[lead] > _FAINTEST
+    return Story(merged, list(pairs.values()))
 
 
 def _pairs(verdict: Verdict, words: list[int]) -> Iterator[Pair]:
