@@ -65,12 +65,13 @@ def lessons(reading: Reading, graph: Graph) -> Iterator[Lesson]:
         owner = owners[block]
         cell, itself = (owner[:, None], owner), torch.eye(len(block), dtype=torch.bool)
         same = (owner[:, None] == owner) & (owner > 0)
-        flags = step[cell].bool() & ~same, path[cell] & ~same, same
         answers = Answers(
-            (owner > 0).long(),
-            stated[owner].masked_fill(role[owner] == IGNORE, IGNORE),
-            role[owner],
-            *(flag.long().masked_fill(itself, IGNORE) for flag in flags),
+            real=(owner > 0).long(),
+            stated=stated[owner].masked_fill(role[owner] == IGNORE, IGNORE),
+            role=role[owner],
+            link=(step[cell].bool() & ~same).long().masked_fill(itself, IGNORE),
+            path=(path[cell] & ~same).long().masked_fill(itself, IGNORE),
+            same=same.long().masked_fill(itself, IGNORE),
             traits=kinds[cell].masked_fill(same[..., None], IGNORE),
         )
         yield outliner.outline(block), answers

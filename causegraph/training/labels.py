@@ -86,7 +86,7 @@ def _named(record: Labelled, text: str, document: str, added: dict[str, Labelled
         parts = name or [[phrase["start"], phrase["end"]]]
         words = (part if isinstance(part, str) else text[slice(*part)] for part in parts)
         node["label"] = " ".join(" ".join(words).split())
-    return Graph(**record | {"text": text, "metadata": {"document": document}})
+    return Graph.model_validate(record | {"text": text, "metadata": {"document": document}})
 
 
 def _moved(graph: Graph, loaded: Document) -> Graph:

@@ -59,7 +59,7 @@ def _story_table(findings: Sequence[Finding], in_full: bool) -> Table:
     table.add_column(style="cyan", no_wrap=True)
     table.add_column(ratio=1, overflow="fold")
     table.add_column(ratio=2, overflow="fold")
-    parts = defaultdict(list)
+    parts: dict[str | None, list[Finding]] = defaultdict(list)
     for each in findings:
         is_apart = each.remark in _PARTS and each.role != "cause"
         parts[each.remark if is_apart else each.role].append(each)

@@ -148,9 +148,10 @@ class DocumentNetwork(nn.Module):
         pair = torch.addcmul(pair + cause[:, :, None], left[:, :, None], right[:, None])
         answers = self.pair(pair + effect[:, None]) + said[1]
         *flags, modality, subrelation = answers.split(PAIR_ANSWERS, -1)
-        link, path, same, *others = (flag.squeeze(-1) for flag in flags)
+        link, path, same, blocks, without_effect, dismissed = (each.squeeze(-1) for each in flags)
         own = event[..., 0], event[..., 1], event[..., 2:]
-        return Verdict(*own, link, path, (same + same.mT) / 2, *others, modality, subrelation)
+        kind = blocks, without_effect, dismissed, modality, subrelation
+        return Verdict(*own, link, path, (same + same.mT) / 2, *kind)
 
 
 def _reach(steps: Tensor) -> Tensor:

@@ -141,7 +141,7 @@ def _words(passage: Passage, first: int, last: int) -> str:
 
 
 def _spelt(steps: list[int], window: Window) -> str:
-    """Words that follow each other in the text keep its spacing."""
+    """Words that follow each other in the text keep its spacing, and an open bracket is closed."""
     runs: list[list[int]] = []
     for step in steps:
         if runs and FIRST_WORD <= runs[-1][-1] == step - 1:
@@ -149,9 +149,10 @@ def _spelt(steps: list[int], window: Window) -> str:
         else:
             runs.append([step])
     shift = window.start - FIRST_WORD
-    return " ".join(
+    name = " ".join(
         JOINING_WORDS[run[0] - 1]
         if run[0] < FIRST_WORD
         else _words(window.passage, run[0] + shift, run[-1] + shift)
         for run in runs
     )
+    return name + ")" * (name.count("(") - name.count(")"))

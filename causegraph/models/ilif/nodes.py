@@ -59,10 +59,10 @@ def group_triggers(reading: Reading, is_final: bool) -> dict[int, TriggerGroup]:
 
 
 def namer_of(group: TriggerGroup) -> Trigger:
-    """The mention that the node is named from."""
+    """The mention that the node is named from. A text tells an event most fully at first."""
     sure = [trigger for trigger in group.mentions if trigger.likely >= group.likely / 2]
     if written := [trigger for trigger in sure if trigger.name]:
-        return max(written, key=lambda trigger: trigger.names_node * trigger.likely)
+        return max(written, key=lambda t: t.names_node * t.likely / (1 + written.index(t)))
     return next((trigger for trigger in sure if trigger.last > trigger.first), sure[0])
 
 
