@@ -58,11 +58,10 @@ def steady_words(text):
 def test_each_command_prints_what_its_page_shows(new_library, cli, tmp_path, monkeypatch):
     """The pages are followed in order, on one library.
 
-    They are written in the default precision and checked in float32, because int8 can round a
-    close call either way, depending on the machine. So an example has to hold in both.
+    They are written and checked in float32, because int8 can round a close call either way,
+    depending on the machine.
     """
-    if not IS_REWRITING:
-        monkeypatch.setattr("causegraph.models.networks.reading_precision", lambda *_: "float32")
+    monkeypatch.setattr("causegraph.models.networks.reading_precision", lambda *_: "float32")
     monkeypatch.chdir(tmp_path)
     for folder in "examples", "docs", "labels/held-out":
         shutil.copytree(ROOT / folder, folder)

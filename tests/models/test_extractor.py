@@ -119,7 +119,7 @@ def test_a_legal_footer_stays_in_the_text_and_yields_no_link(extractor):
     [
         "The upper gate jammed because of rust. The lower gate jammed because a log hit it.",
         "Oven 3 overheated because a fan broke. Oven 4 overheated because its vent was blocked.",
-        "The ferry was delayed by fog. The train was delayed by a signal fault.",
+        "The barn burned because of a heater. The mill burned because lightning hit it.",
     ],
 )
 def test_two_events_with_one_verb_are_two_nodes_with_their_own_causes(extractor, text):

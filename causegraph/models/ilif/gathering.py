@@ -129,11 +129,23 @@ def _gather_names(
     actors = sure_spans(network.actors(actor_features(output.encoding), words, rows, heads))
     for (row, trigger), steps, spans in zip(likely, names, actors, strict=True):
         window = pieces[row].window
-        trigger.name = _spelt(steps, window)
+        if not _takes_in_another(trigger, steps, pieces[row]):
+            trigger.name = _spelt(steps, window)
         trigger.agent, trigger.patient = (
             span and _words(window.passage, trigger.word + span[0], trigger.word + span[1])
             for span in spans
         )
+
+
+def _takes_in_another(trigger: Trigger, steps: list[int], piece: Piece) -> bool:
+    """A name that runs on into its own cause or effect tells a link. The phrase serves better."""
+    named = {piece.window.start + step - FIRST_WORD for step in steps if step >= FIRST_WORD}
+    beyond = named - set(range(trigger.first, trigger.last + 1))
+    return any(
+        trigger.word in (pair.cause, pair.effect) and beyond & {pair.cause, pair.effect}
+        for pair in piece.reading.pairs
+        if pair.path > 0.5
+    )
 
 
 def _words(passage: Passage, first: int, last: int) -> str:

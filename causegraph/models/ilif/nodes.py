@@ -38,11 +38,13 @@ def group_triggers(reading: Reading, is_final: bool) -> dict[int, TriggerGroup]:
 
     Doubtful pairs and equal phrases are joined only if no pass over the document follows.
     """
-    enough = _SAME_EVENT if is_final else _SURELY_SAME
     groups, triggers = UnionFind(reading.triggers), reading.triggers
     members = {word: [trigger] for word, trigger in triggers.items()}
     for pair in sorted(reading.pairs, key=lambda pair: -pair.same):
         ours, theirs = groups[pair.cause], groups[pair.effect]
+        own = triggers[pair.cause]
+        in_one_phrase = own.first <= pair.effect <= own.last
+        enough = _SAME_EVENT if is_final or in_one_phrase else _SURELY_SAME
         if ours == theirs or pair.same <= max(enough, pair.link, pair.reverse):
             continue
         both = product(members[ours], members[theirs])
