@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def read_labels(labels: Path, data: Path, held_out: bool = False) -> Iterator[Gr
         for record in _records(path for kind in kinds for path in labels.glob(f"{kind}/*.jsonl")):
             if "text" in record:
                 yield Graph(**record)
-            elif (record["source"] == _HELD_OUT_SOURCE) == held_out:
+            elif kinds == ("held-out",) or (record["source"] == _HELD_OUT_SOURCE) == held_out:
                 graph = _joined(record, source(record["source"], data)[record["document"]], added)
                 if record["source"] == "markdown":
                     [loaded] = read_documents([data / POSTMORTEMS / record["document"]])
@@ -51,7 +52,7 @@ def read_labels(labels: Path, data: Path, held_out: bool = False) -> Iterator[Gr
                 yield graph
 
     if held_out:
-        yield from graphs("held-out", "reports")
+        yield from chain(graphs("held-out"), graphs("reports"))
         return
     reports = list(graphs("reports"))
     whole = {graph.metadata["document"] for graph in reports}

@@ -134,7 +134,7 @@ def judge(library, extractor):
     "spaced", ["heater  overheated", "heater\noverheated", "heater over heated"]
 )
 def test_spacing_changes_no_correction(library, judge, spaced):
-    report = judge("reject", "It was late. " + HEATER.replace("heater overheated", spaced))
+    report = judge("reject", "Report 7. " + HEATER.replace("heater overheated", spaced))
     assert not links(library) and not report.stale_corrections
 
 

@@ -56,7 +56,8 @@ def report(id, text, outcome, cause, name, patient):
 
 
 def test_a_document_model_learns_names_roles_patients_and_far_links(tiny_base, tmp_path):
-    filler = "We met at noon and went on. " * 8
+    # These sentences are so long that training and reading cut the text into the same windows.
+    filler = f"We met{' at noon and' * 11} left. " * 3
     reports = [
         report(
             "a",
@@ -70,9 +71,9 @@ def test_a_document_model_learns_names_roles_patients_and_far_links(tiny_base, t
         ),
     ]
     config = IlifConfig.for_documents(tiny_base)
-    config.width, config.rank, config.dropout, config.window = 32, 4, 0.0, 48
+    config.width, config.rank, config.dropout, config.window = 32, 4, 0.0, 96
     config.document.width = 32
-    recipe.train(reports * 8, tmp_path, config, epochs=12)
+    recipe.train(reports * 8, tmp_path, config, epochs=20)
     for reference, graph in zip(reports, Extractor(tmp_path)(reports), strict=True):
         fields = {"label", "role", "stated", "patient"}
         assert [node.model_dump(include=fields) for node in graph.nodes] == [
