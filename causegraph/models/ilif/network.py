@@ -136,7 +136,7 @@ class IlifNetwork(nn.Module):
         self.part = PartHead(inputs, config.width, config.dropout) if config.document else None
         self.namer = Namer(inputs, config.dropout) if config.document else None
         self.actors = ActorHead(inputs) if config.document else None
-        self.document = config.document and DocumentNetwork(inputs, config.document)
+        self.document = DocumentNetwork(inputs, config.document) if config.document else None
         self.reset_types(config.types)
 
     def reset_types(self, names: list[str]) -> None:
