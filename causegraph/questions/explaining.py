@@ -54,7 +54,10 @@ def explain(graph: Graph) -> Explanation:
                 steps=distances.get(node.id),
             )
         )
-    return Explanation(document=graph.id, title=graph.title, findings=sorted(findings, key=_rank))
+    distinct: dict[tuple[str, ...], Finding] = {}
+    for each in sorted(findings, key=_rank):
+        distinct.setdefault((each.role, each.name, *each.quotes), each)
+    return Explanation(document=graph.id, title=graph.title, findings=list(distinct.values()))
 
 
 def _rank(finding: Finding) -> tuple[int, bool, float, int]:
