@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from causegraph.models.drafts import tidy
-from causegraph.models.drafts.joining import joining_links
+from causegraph.models.drafts.joining import joining_links, sure_role
 from causegraph.records.graph_parts import Edge, Node
 
 _LEADING = "outcome", "cause", "fix", "proposal"
-_SURE_OF_ROLE = 0.4
 
 
 @dataclass
@@ -29,10 +28,6 @@ class Candidate:
 def logit(p: float) -> float:
     p = min(max(p, 0.005), 0.995)
     return math.log(p / (1 - p))
-
-
-def _stands_alone(node: Node) -> bool:
-    return node.role in _LEADING and (node.role_confidence or 0) >= _SURE_OF_ROLE
 
 
 @dataclass
@@ -68,7 +63,7 @@ class Draft:
         tidy.mark_main_chain(edges)
         linked = {end for edge in edges for end in (edge.source, edge.target)}
         nodes = tidy.with_fitting_roles(self.nodes, edges)
-        nodes = [node for node in nodes if node.id in linked or _stands_alone(node)]
+        nodes = [node for node in nodes if node.id in linked or sure_role(node) in _LEADING]
         nodes.sort(key=lambda node: node.mentions[0].start)
         ids = {node.id: f"n{number}" for number, node in enumerate(nodes, 1)}
         for edge in edges:

@@ -3,9 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from causegraph.records.graph_parts import Edge, Node
+from causegraph.records.graph_parts import Edge, Node, Role
 
 _SURE_OF_ROLE = 0.4
+
+
+def sure_role(node: Node) -> Role | None:
+    return node.role if (node.role_confidence or 0) >= _SURE_OF_ROLE else None
 
 
 def joining_links(nodes: Sequence[Node], kept: Sequence[Edge], faint: Sequence[Edge]) -> list[Edge]:
@@ -13,7 +17,7 @@ def joining_links(nodes: Sequence[Node], kept: Sequence[Edge], faint: Sequence[E
 
     That a node plays such a part says that it has some link there, so its best one is taken.
     """
-    roles = {n.id: n.role for n in nodes if (n.role_confidence or 0) >= _SURE_OF_ROLE}
+    roles = {node.id: sure_role(node) for node in nodes}
     causes = defaultdict(list)
     for edge in kept:
         if edge.is_fact:

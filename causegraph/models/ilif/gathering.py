@@ -13,7 +13,7 @@ from causegraph.models.ilif.layers import pick
 from causegraph.models.ilif.namer import FIRST_WORD, JOINING_WORDS
 from causegraph.models.ilif.network import EVENT, NOT_A_NODE, PARTICIPANT, IlifNetwork, Output
 from causegraph.models.ilif.rounds import cause_probability
-from causegraph.models.text.passage import Passage, Window
+from causegraph.models.text.passage import Window
 
 _FAINTEST = 0.1
 _WORTH_NAMING = 0.15
@@ -132,7 +132,7 @@ def _gather_names(
         if not _takes_in_another(trigger, steps, pieces[row]):
             trigger.name = _spelt(steps, window)
         trigger.agent, trigger.patient = (
-            span and _words(window.passage, trigger.word + span[0], trigger.word + span[1])
+            span and window.passage.phrase(trigger.word + span[0], trigger.word + span[1])
             for span in spans
         )
 
@@ -148,10 +148,6 @@ def _takes_in_another(trigger: Trigger, steps: list[int], piece: Piece) -> bool:
     )
 
 
-def _words(passage: Passage, first: int, last: int) -> str:
-    return " ".join(passage.span(first, last).of(passage.text).split())
-
-
 def _spelt(steps: list[int], window: Window) -> str:
     """Words that follow each other in the text keep its spacing, and an open bracket is closed."""
     runs: list[list[int]] = []
@@ -164,7 +160,7 @@ def _spelt(steps: list[int], window: Window) -> str:
     name = " ".join(
         JOINING_WORDS[run[0] - 1]
         if run[0] < FIRST_WORD
-        else _words(window.passage, run[0] + shift, run[-1] + shift)
+        else window.passage.phrase(run[0] + shift, run[-1] + shift)
         for run in runs
     )
     return name + ")" * (name.count("(") - name.count(")"))

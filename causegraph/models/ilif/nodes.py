@@ -69,8 +69,7 @@ def namer_of(group: TriggerGroup) -> Trigger:
 
 
 def name_of(passage: Passage, trigger: Trigger) -> str:
-    phrase = passage.span(*_phrase(passage, trigger)).of(passage.text)
-    return trigger.name or " ".join(phrase.split())
+    return trigger.name or passage.phrase(*_phrase(passage, trigger))
 
 
 def make_node(id: str, found: TriggerGroup, reading: Reading) -> Node:

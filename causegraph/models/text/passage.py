@@ -61,6 +61,10 @@ class Passage:
     def span(self, first: int, last: int) -> Span:
         return Span(start=self.words[first][0], end=self.words[last][1])
 
+    def phrase(self, first: int, last: int) -> str:
+        """A run of words, on one line."""
+        return " ".join(self.span(first, last).of(self.text).split())
+
     def quotes(self, *words: int) -> list[Span]:
         """The sentences that hold these words. Of one that runs on, only the words around them."""
         quotes = []
