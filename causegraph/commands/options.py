@@ -137,6 +137,13 @@ level_option = click.option(
 device_option = click.option(
     "--device", type=click.Choice(DEVICES), default="auto", help="auto is CUDA if there is one."
 )
+model_option = click.option(
+    "--model",
+    metavar="NAME|FOLDER",
+    multiple=True,
+    help="base, large, or a folder that `train` wrote; one for iLIF, one for the generator. "
+    "[default: base on a CPU, large on a GPU]",
+)
 extractor_options = together(
     click.option(
         "--extractor",
@@ -145,12 +152,7 @@ extractor_options = together(
         default="auto",
         help="What finds the links. auto is iLIF, or whatever --model holds.",
     ),
-    click.option(
-        "--model",
-        type=EXISTING_FOLDER,
-        multiple=True,
-        help="A folder that `train` wrote; one for iLIF, one for the generator. [default: shipped]",
-    ),
+    model_option,
     click.option(
         "--threshold",
         type=click.FloatRange(0, 1),

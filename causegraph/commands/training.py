@@ -15,7 +15,7 @@ from causegraph.commands.options import (
 )
 from causegraph.commands.printing.output import format_option, notice, print_graph_file, print_rows
 from causegraph.loader.corpora import download
-from causegraph.loader.files import read_graphs
+from causegraph.loader.files import read_documents, read_graphs
 from causegraph.models import folder
 from causegraph.models.generator.config import CONDITIONS, Condition, GeneratorConfig
 
@@ -28,11 +28,20 @@ from causegraph.models.generator.config import CONDITIONS, Condition, GeneratorC
     type=click.Choice(["ilif", "generator"]),
     help="Which to train. [default: the kind that --model or --base is, else ilif]",
 )
-@click.option("--model", type=EXISTING_FOLDER, help="Start from this. [default: the shipped model]")
+@click.option(
+    "--model", metavar="NAME|FOLDER", help="Start from base, large or a folder. [default: base]"
+)
 @click.option("--base", help="Start afresh from this model: a Hugging Face name, or a folder.")
 @click.option(
     "--types", type=EXISTING_FILE, help="iLIF: fit event types on this file, in MAVEN-ERE's layout."
 )
+@click.option(
+    "--unlabelled",
+    metavar="PATH",
+    multiple=True,
+    help="iLIF: learn the teacher's answers on these documents too; may be repeated.",
+)
+@click.option("--teacher", metavar="NAME|FOLDER", help="For --unlabelled. [default: large]")
 @click.option("--rank", type=click.IntRange(1), help="Generator: the rank of LoRA. [default: 16]")
 @click.option("--full", is_flag=True, help="Generator: train every weight, with no LoRA.")
 @click.option(
@@ -52,9 +61,11 @@ def train(
     paths: list[str],
     output: Path,
     extractor: str | None,
-    model: Path | None,
+    model: str | None,
     base: str | None,
     types: Path | None,
+    unlabelled: list[str],
+    teacher: str | None,
     rank: int | None,
     full: bool,
     conditions: list[Condition],
@@ -65,6 +76,7 @@ def train(
 
     \b
       causegraph train corrected.jsonl --output my-model
+      causegraph train corrected.jsonl --unlabelled reports/ --output my-model
       causegraph train corrected.jsonl --base gpt2-xl --full --output my-generator
       causegraph ingest reports/ --model my-model
     """
@@ -72,7 +84,9 @@ def train(
         raise click.UsageError("Give --model to fine-tune or --base to start afresh, not both.")
     if (rank or full) and not (base and bool(rank) != full):
         raise click.UsageError("Give --rank or --full, not both, and name a model with --base.")
-    kind = next(iter(folder.by_kind([model]))) if model else None
+    if teacher and not unlabelled:
+        raise click.UsageError("A --teacher needs documents to read. Give them with --unlabelled.")
+    kind, trained = next(iter(folder.by_kind([model]).items())) if model else (None, None)
     if kind and extractor not in (None, kind):
         raise click.UsageError(f"{model} is not a model of that kind; use --extractor {kind}.")
     graphs = list(read_graphs(paths))
@@ -83,18 +97,23 @@ def train(
     from causegraph.training import generator_recipe, recipe
 
     kind = extractor or kind or ("generator" if base and writes_text(base) else "ilif")
-    if types if kind == "generator" else (rank or full or conditions):
+    if (types or unlabelled) if kind == "generator" else (rank or full or conditions):
         raise click.UsageError(
-            "--types is for --extractor ilif; --rank, --full and --condition are for generator."
+            "--types and --unlabelled are for --extractor ilif; "
+            "--rank, --full and --condition are for generator."
         )
     rows: list[dict[str, Any]]
     if kind == "generator":
         fresh = GeneratorConfig(base=base, rank=0 if full else rank or 16) if base else None
-        start = fresh or model or folder.SHIPPED_GENERATOR
+        start = fresh or trained or folder.SHIPPED_GENERATOR
         each = generator_recipe.train(graphs, output, start, conditions or ["text"], **run)
         rows = [{"extractor": name, **scores} for name, scores in each.items()]
     else:
-        first = IlifConfig.for_documents(base) if base else model or folder.SHIPPED
+        first = IlifConfig.for_documents(base) if base else trained or folder.SHIPPED
+        if unlabelled:
+            run["teacher"] = recipe.load_teacher(
+                folder.named(teacher or "large"), read_documents(unlabelled), run["device"]
+            )
         scores = recipe.train(graphs, output, first, read_maven(types) if types else [], **run)
         rows = [scores] if scores else []
     notice(f"Saved the model. Use it with --model {output}")

@@ -124,7 +124,8 @@ def _run(
     cases = [model.prepare(article) for article in split.train if len(article.mentions) > 1]
     checkpoint = Checkpoint(result.with_suffix(".pt"), recipe)
     schedule = Schedule(preset.epochs, preset.encoder_rate, preset.head_rate, seed)
-    fit(model, lambda _: cases, model.loss, schedule, checkpoint)
+    with model.encoder.quickened():
+        fit(model, lambda _: cases, model.loss, schedule, checkpoint)
 
     development = _answers(model, split.development)
     measure = "existence" if preset.existence else "direction"

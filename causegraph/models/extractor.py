@@ -1,6 +1,7 @@
 """Documents in, causal graphs out."""
 
 import re
+import shutil
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -27,11 +28,21 @@ _REVISION = 5  # Raise this when the same weights and settings would give anothe
 _GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
 
 
+def _is_gpu(device: str) -> bool:
+    """PyTorch is slow to import, so it is asked only where NVIDIA's driver is installed."""
+    if device == "cpu" or (device == "auto" and not shutil.which("nvidia-smi")):
+        return False
+    from causegraph.models.backend.precision import choose_device
+
+    return choose_device(device).type != "cpu"
+
+
 class Extractor:
     """One of the `EXTRACTORS`, by `name`. Its networks are loaded on first use, on `device`.
 
-    `model` is a folder that `causegraph train` wrote, or one for iLIF and one for the generator;
-    the defaults are shipped. Links below `threshold` are left out; the default is the model's own.
+    `model` is "base", "large" or a folder that `causegraph train` wrote, or one for iLIF and one
+    for the generator. The default is base on a CPU, and large on a GPU. Links below `threshold` are
+    left out; the default is the model's own.
     `acyclic` makes each graph a DAG. `precision` is that of iLIF's encoder; `auto` is the fastest.
 
     The generator reads text under a `condition` and writes in a `style`; with `sample`, it draws
@@ -62,8 +73,12 @@ class Extractor:
         if precision not in PRECISIONS:
             raise InputError(f"There is no precision {precision}. Give {' or '.join(PRECISIONS)}.")
         given = folder.by_kind([model] if isinstance(model, str | Path) else model or [])
+        if name == "auto":
+            name = "both" if len(given) == 2 else "generator" if "generator" in given else "ilif"
+        if "ilif" not in given:
+            given["ilif"] = folder.SHIPPED_BY_NAME["large" if _is_gpu(device) else "base"]
         self.arguments: dict[str, Any] = {  # These make its like in another process.
-            "model": [each.resolve() for each in given.values()],
+            "model": list(map(folder.portable, given.values())),
             "threshold": threshold,
             "acyclic": acyclic,
             "name": name,
@@ -77,10 +92,8 @@ class Extractor:
             "concurrency": concurrency,
             "precision": precision,
         }
-        if name == "auto":
-            name = "both" if len(given) == 2 else "generator" if "generator" in given else "ilif"
         self.name, self.threshold, self.acyclic, self.device = name, threshold, acyclic, device
-        self.folder = given.get("ilif", folder.SHIPPED)
+        self.folder = given["ilif"]
         self.generator_folder = given.get("generator", folder.SHIPPED_GENERATOR)
         self.settings = Settings(condition, style, seed if sample else None)
         self.provenance: dict[str, Any] = {

@@ -13,9 +13,28 @@ from causegraph.errors import ModelError
 from causegraph.models.generator.config import GeneratorConfig
 
 SHIPPED = Path(__file__).parent / "weights"
+SHIPPED_BY_NAME = {"base": SHIPPED, "large": SHIPPED / "large"}
 SHIPPED_GENERATOR = SHIPPED / "generator"
 SHIPPED_GAT = SHIPPED / "gat"
 _CONFIG, WEIGHTS = "config.json", "model.safetensors"
+
+
+def named(model: str | Path) -> Path:
+    """The folder that `model` names: a model's folder, or else one of `SHIPPED_BY_NAME`."""
+    if model in SHIPPED_BY_NAME and not Path(model, _CONFIG).is_file():
+        return SHIPPED_BY_NAME[str(model)]
+    if not Path(model).is_dir():
+        raise ModelError(
+            f"There is no model {model}. Give {' or '.join(SHIPPED_BY_NAME)}, "
+            "or a folder that `causegraph train` wrote."
+        )
+    return Path(model)
+
+
+def portable(folder: Path) -> str | Path:
+    """How to name a model's folder to another machine, where the package may lie elsewhere."""
+    names = (name for name, shipped in SHIPPED_BY_NAME.items() if shipped == folder)
+    return next(names, folder.resolve())
 
 
 def model_file(folder: Path, name: str) -> Path:
@@ -47,7 +66,7 @@ def read_config(folder: Path) -> bytes:
 def by_kind(folders: Iterable[str | Path]) -> dict[str, Path]:
     """Which of the folders holds an "ilif" model, and which a "generator"."""
     found: dict[str, Path] = {}
-    for folder in map(Path, folders):
+    for folder in map(named, folders):
         with intact(folder):
             kind = json.loads(read_config(folder)).get("kind", "ilif")
         if kind == "gat":

@@ -1,30 +1,31 @@
-"""Train the extractor on labelled graphs."""
+"""Train the extractor's windows on labelled graphs, and on a teacher's answers."""
 
 import hashlib
 import random
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from torch import Tensor
 
 from causegraph.errors import InputError
 from causegraph.models.backend.padding import by_size
-from causegraph.models.backend.precision import choose_device, narrow
+from causegraph.models.backend.precision import choose_device
 from causegraph.models.ilif.batch import Batch
 from causegraph.models.ilif.network import NOT_A_NODE, IlifNetwork
 from causegraph.models.text.passage import Window
 from causegraph.records.graph import Graph
+from causegraph.training.distillation import Teacher, distillation_loss
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
-from causegraph.training.losses import extractor_loss, name_loss
+from causegraph.training.losses import Weights, extractor_loss, name_loss
 from causegraph.training.targets import Targets
 
-Example = tuple[Window, Graph]
+Example = tuple[Window, Graph | None]  # With no graph, the teacher answers.
 
 _BATCH_TOKENS = 900
 _FEWEST_STEPS = 16  # In an epoch; a small set would teach nothing in one or two.
 _MASKED_TOKENS = 0.05
 _OVERLAP_TOKENS = 32
-_NAME_WEIGHT = 0.12
 
 
 def is_development(graph: Graph) -> bool:
@@ -54,6 +55,28 @@ def _restyled(text: str, chance: random.Random) -> str:
     return text.replace(",", chance.choice(" ;")) if draw > 0.93 else text
 
 
+def _batches(
+    network: IlifNetwork, texts: Sequence[tuple[str, Graph | None]], chance: random.Random
+) -> list[list[Example]]:
+    examples = [
+        (window, graph)
+        for text, graph in texts
+        for passage in [network.encoder.segment(_restyled(text, chance))]
+        for window in passage.windows(network.config.window, _OVERLAP_TOKENS)
+    ]
+    chance.shuffle(examples)
+    budget = min(_BATCH_TOKENS, sum(window.size for window, _ in examples) // _FEWEST_STEPS)
+    return list(by_size(examples, lambda example: example[0].size + 2, budget))
+
+
+def _labelled_loss(network: IlifNetwork, batch: Batch, targets: Targets) -> Tensor:
+    output = network(batch, labelled=targets.node > NOT_A_NODE)
+    total = extractor_loss(output, targets)
+    if network.namer:
+        total = total + Weights.name * name_loss(network.namer, output, batch.words, targets)
+    return total
+
+
 def train_links(
     network: IlifNetwork,
     graphs: Sequence[Graph],
@@ -61,31 +84,30 @@ def train_links(
     checkpoint: Path,
     report: Callable[[], str] = str,
     device_name: str = "auto",
+    teacher: Teacher | None = None,
 ) -> None:
-    """Fit the adapters and every head but the type head."""
+    """Fit the adapters and the windows' heads. Each epoch has the `teacher`'s texts too."""
     device, tokenizer = choose_device(device_name), network.encoder.tokenizer
-    narrow(network.to(device).encoder)
+    unlabelled = teacher.texts if teacher else []
 
     def batches(chance: random.Random) -> list[list[Example]]:
-        examples = [
-            (window, graph)
-            for graph in graphs
-            for passage in [network.encoder.segment(_restyled(graph.text, chance))]
-            for window in passage.windows(network.config.window, _OVERLAP_TOKENS)
-        ]
-        chance.shuffle(examples)
-        budget = min(_BATCH_TOKENS, sum(window.size for window, _ in examples) // _FEWEST_STEPS)
-        return list(by_size(examples, lambda example: example[0].size + 2, budget))
+        labelled = _batches(network, [(graph.text, graph) for graph in graphs], chance)
+        return labelled + _batches(network, [(text, None) for text in unlabelled], chance)
 
     def loss(examples: list[Example]) -> Tensor:
         batch = Batch.of([window for window, _ in examples], tokenizer, device)
-        batch.hide(_MASKED_TOKENS, tokenizer.mask_token_id)
-        targets = Targets(examples, device)
-        output = network(batch, labelled=targets.node > NOT_A_NODE)
-        total = extractor_loss(output, targets)
-        if network.namer:
-            total = total + _NAME_WEIGHT * name_loss(network.namer, output, batch.words, targets)
+        masked = batch.masked(_MASKED_TOKENS, tokenizer.mask_token_id)
+        if labelled := [(window, graph) for window, graph in examples if graph]:
+            total = _labelled_loss(network, masked, Targets(labelled, device))
+        else:
+            assert teacher
+            total = distillation_loss(network, teacher.network, batch, masked)
         return total * 10 / _BATCH_TOKENS
 
-    recipe = fingerprint(schedule, network.config, [graph.to_json() for graph in graphs])
-    fit(network, batches, loss, schedule, Checkpoint(checkpoint, recipe), report)
+    data = [*(graph.to_json() for graph in graphs), *([teacher.checksum] if teacher else [])]
+    recipe = fingerprint(schedule, network.config, [*data, *unlabelled])
+    with (
+        network.to(device).encoder.quickened(),
+        teacher.network.encoder.quickened() if teacher else nullcontext(),
+    ):
+        fit(network, batches, loss, schedule, Checkpoint(checkpoint, recipe), report)

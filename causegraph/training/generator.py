@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from causegraph.models.backend.eight_bits import quickened
 from causegraph.models.backend.padding import by_size
 from causegraph.models.generator.config import Condition, Style
 from causegraph.models.generator.network import GeneratorNetwork
@@ -22,6 +23,7 @@ _BATCH_TOKENS = 900
 _BATCHES_PER_STEP = 2  # Like-sized graphs alone would pull each step towards their size.
 _FEWEST_STEPS = 16
 _PROMPT_BAND = 20
+_SAMPLE = 8  # Windows, on which the size of each layer's input is measured.
 
 
 def style_of(graph: Graph) -> Style:
@@ -114,4 +116,6 @@ def train_generator(
         return total / _BATCH_TOKENS
 
     recipe = fingerprint(schedule, network.config, conditions, [g.to_json() for g in graphs])
-    fit(network, steps, loss, schedule, Checkpoint(checkpoint, recipe), report)
+    sample = [each for graph in graphs[:_SAMPLE] for each in _examples(network, graph, "text", {})]
+    with quickened(network.model, lambda: surprise(network.eval(), sample[:_SAMPLE])):
+        fit(network, steps, loss, schedule, Checkpoint(checkpoint, recipe), report)

@@ -15,6 +15,15 @@ from causegraph.training.targets import IGNORE, Targets
 ALPHA, GAMMA = 0.75, 2
 
 
+class Weights:
+    """How much each of the windows' heads counts."""
+
+    node, negated, phrase, name = 1.3, 0.3, 0.2, 0.12
+    role, stated, names_node = 0.5, 0.4, 0.2
+    link, path, same = 2.0, 0.3, 0.4
+    blocks, without_effect, dismissed, modality, subrelation = 1.0, 0.7, 1.0, 0.5, 0.15
+
+
 def ilif_loss(rounds: Rounds, links: Tensor, weight: Tensor) -> Tensor:
     """Equations 7 and 8: focal loss, with round l counting 1/l.
 
@@ -62,24 +71,24 @@ def name_loss(namer: Namer, output: Output, words: Words, targets: Targets) -> T
 def extractor_loss(output: Output, targets: Targets) -> Tensor:
     events, links = output.events, output.links
     pairs = targets.among(events)
-    negated, phrase = _of_events(targets.negated, events), _of_events(targets.phrase, events)
     total = (
-        class_loss(output.node, targets.node)
-        + 2.0 * ilif_loss(links.rounds, pairs.link, pairs.weight)
-        + 0.5 * flag_loss(links.path, pairs.path)
-        + 0.4 * flag_loss(links.same, pairs.same)
-        + 1.0 * flag_loss(links.blocks, pairs.blocks)
-        + 0.7 * flag_loss(links.without_effect, pairs.without_effect)
-        + 0.5 * class_loss(links.modality, pairs.modality)
-        + 0.15 * class_loss(links.subrelation, pairs.subrelation)
-        + 0.3 * flag_loss(output.negated, negated)
-        + 0.2 * class_loss(output.phrase, phrase)
+        Weights.node * class_loss(output.node, targets.node)
+        + Weights.link * ilif_loss(links.rounds, pairs.link, pairs.weight)
+        + Weights.path * flag_loss(links.path, pairs.path)
+        + Weights.same * flag_loss(links.same, pairs.same)
+        + Weights.blocks * flag_loss(links.blocks, pairs.blocks)
+        + Weights.without_effect * flag_loss(links.without_effect, pairs.without_effect)
+        + Weights.modality * class_loss(links.modality, pairs.modality)
+        + Weights.subrelation * class_loss(links.subrelation, pairs.subrelation)
+        + Weights.negated * flag_loss(output.negated, _of_events(targets.negated, events))
+        + Weights.phrase * class_loss(output.phrase, _of_events(targets.phrase, events))
     )
-    if output.part and links.dismissed is not None:
+    if (part := output.part) and links.dismissed is not None:
+        names_node = _of_events(targets.names_node, events)
         total = total + (
-            0.5 * class_loss(output.part.role, _of_events(targets.role, events))
-            + 0.4 * flag_loss(output.part.stated, _of_events(targets.stated, events))
-            + 0.2 * flag_loss(output.part.names_node, _of_events(targets.names_node, events))
-            + 1.0 * flag_loss(links.dismissed, pairs.dismissed)
+            Weights.role * class_loss(part.role, _of_events(targets.role, events))
+            + Weights.stated * flag_loss(part.stated, _of_events(targets.stated, events))
+            + Weights.names_node * flag_loss(part.names_node, names_node)
+            + Weights.dismissed * flag_loss(links.dismissed, pairs.dismissed)
         )
     return total

@@ -1,7 +1,7 @@
 """`causegraph train`: the windows, the heads that read the fixed encoder, then calibration."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,21 +12,25 @@ from causegraph.loader.corpora.article import Article
 from causegraph.models import folder
 from causegraph.models.backend.trained_weights import save_network
 from causegraph.models.ilif.loading import load_network, new_network
-from causegraph.models.ilif.network import IlifConfig
+from causegraph.models.ilif.network import IlifConfig, IlifNetwork
 from causegraph.models.ilif.reading import read
-from causegraph.records.graph import Graph
+from causegraph.models.text.boilerplate import without_boilerplate
+from causegraph.records.graph import Document, Graph
 from causegraph.training.actors import examples_of, fit_actors
 from causegraph.training.calibration import calibrate, score
+from causegraph.training.distillation import Teacher
 from causegraph.training.document import train_document
 from causegraph.training.event_types import train_types
 from causegraph.training.extractor import is_development, teachable, train_links
+from causegraph.training.inheritance import inherit_heads
 from causegraph.training.loop import Schedule
 
 log = logging.getLogger(__name__)
 
 _FEWEST_HELD_OUT_LINKS = 100  # Fewer could not calibrate, so they teach instead.
-_FRESH_RATES = 7e-4, 8e-4
+_FRESH_RATES = 6e-4, 4e-4
 _FINE_TUNING_RATES = 1e-4, 2e-4
+_DESIGN = "width", "ilif", "document"
 _HEAD_EPOCHS = 2  # For each of the encoder's. A head on the fixed encoder costs far less.
 
 
@@ -44,6 +48,23 @@ def hold_out(graphs: Sequence[Graph]) -> tuple[list[Graph], list[Graph]]:
     return taught, held_out
 
 
+def load_teacher(model: Path, documents: Iterable[Document], device: str = "auto") -> Teacher:
+    if "ilif" not in folder.by_kind([model]):
+        raise InputError(f"{model} is a generator. Give an iLIF model as the `teacher`.")
+    texts = [without_boilerplate(document.text) for document in documents]
+    return Teacher(load_network(model).for_inference(device), folder.checksum(model), texts)
+
+
+def _new_network(config: IlifConfig, graphs: Sequence[Graph]) -> IlifNetwork:
+    """Where its heads are of the shipped design, they start from the shipped ones."""
+    network = new_network(config)
+    shipped = IlifConfig.model_validate_json(folder.read_config(folder.SHIPPED))
+    if all(getattr(config, part) == getattr(shipped, part) for part in _DESIGN):
+        log.info("starting the heads from those of the shipped model")
+        inherit_heads(network, load_network(folder.SHIPPED), [graph.text for graph in graphs])
+    return network
+
+
 def train(
     graphs: Sequence[Graph],
     output: Path,
@@ -52,6 +73,7 @@ def train(
     epochs: int = 6,
     seed: int = 0,
     device: str = "auto",
+    teacher: Teacher | None = None,
 ) -> dict[str, float]:
     """Fine-tune the model in the folder `start`, or train a new one from a config.
 
@@ -59,10 +81,15 @@ def train(
     """
     taught, held_out = hold_out([teachable(graph) for graph in graphs])
     torch.manual_seed(seed)
-    network = new_network(start) if isinstance(start, IlifConfig) else load_network(start)
+    network = _new_network(start, taught) if isinstance(start, IlifConfig) else load_network(start)
+    if teacher:
+        teacher.check(network)
+        unseen = {graph.text for graph in held_out}
+        teacher = replace(teacher, texts=[text for text in teacher.texts if text not in unseen])
     rates = _FRESH_RATES if isinstance(start, IlifConfig) else _FINE_TUNING_RATES
     schedule = Schedule(epochs, *rates, seed)
-    train_links(network, taught, schedule, output / "checkpoint.pt", device_name=device)
+    checkpoint = output / "checkpoint.pt"
+    train_links(network, taught, schedule, checkpoint, device_name=device, teacher=teacher)
     after = replace(schedule, epochs=epochs * _HEAD_EPOCHS, head_rate=2 * schedule.head_rate)
     if network.actors and (examples := list(examples_of(network, taught))):
         log.info("training the head for agents and patients")

@@ -157,3 +157,13 @@ def test_a_file_is_explained_without_being_stored_or_taken_for_a_namesake(librar
         ("cause", "worn"),
     ]
     assert library.stats()["documents"] == 1
+
+
+@pytest.mark.slow
+def test_a_file_is_explained_by_the_named_model_with_no_library(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("CAUSEGRAPH_HOME", str(tmp_path / "none"))
+    (path := tmp_path / "pump.txt").write_text("The pump failed because its seal was worn.")
+    for options in [], ["--model", "base"]:
+        result = cli("explain", path, *options)
+        assert "worn" in result.stdout and "library" not in result.stderr
+    assert "no file" in cli("explain", "pump", "--model", "base").stderr

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -68,10 +68,11 @@ class Batch:
             words=Words.of(windows, device),
         )
 
-    def hide(self, share: float, mask_token: int) -> None:
-        """Mask a share of the tokens, at random."""
+    def masked(self, share: float, mask_token: int) -> "Batch":
+        """A copy with a share of the tokens masked, at random."""
         hidden = (torch.rand_like(self.ids, dtype=torch.float) < share) & self.token_mask.bool()
-        self.ids[:, 1:].masked_fill_(hidden[:, 1:], mask_token)
+        hidden[:, 0] = False
+        return replace(self, ids=self.ids.masked_fill(hidden, mask_token))
 
 
 @dataclass

@@ -13,17 +13,14 @@ import torch
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
+from causegraph.models.backend.eight_bits import evening, inputs_of
 from causegraph.models.ilif.compiled import SPECIAL_TOKENS
+from causegraph.models.ilif.encoder import Encoder
 from causegraph.models.ilif.network import IlifNetwork
 
 # AVX2 sums two products in 16 bits, which this cannot overflow.
 _LEVELS = 64
 _RUNTIME = "com.microsoft"
-# A sample of text, on which the size of each layer's input is measured.
-_PROBE = (
-    "The pump failed at 4 a.m., so the tank overflowed. Nobody heard the alarm, because it had "
-    "been switched off in March. Officials said that a new wall kept the water from the town."
-)
 
 
 def _is_compilable(config: Any) -> bool:
@@ -53,13 +50,7 @@ class _OnnxGraph:
         return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=layer.eps)
 
     def linear(self, x: str, layer: nn.Linear) -> str:
-        """A few input dimensions dwarf the rest, and would leave the rest few steps.
-
-        So each one's mean is moved into the bias, and its spread is shared with the weights.
-        """
-        seen = self.seen[layer]
-        mean, spread = seen.mean(0), seen.std(0)
-        size = (spread / spread.median().clamp(min=1e-9)).clamp(min=1).sqrt()
+        mean, size = evening(self.seen[layer])
         even = self.op("Mul", self.op("Sub", x, mean), 1 / size)
         return self._product(even, layer.weight * size, layer.bias + layer.weight @ mean)
 
@@ -102,18 +93,10 @@ class _OnnxGraph:
 
 
 @torch.no_grad()
-def _to_onnx(model: Any, tokenizer: Any, attention_layers: int) -> ModelProto:
+def _to_onnx(encoder: Encoder, attention_layers: int) -> ModelProto:
     """From `ids`, the graph gives the states at each depth, then the top layers' attention."""
-    seen: dict[nn.Module, Tensor] = {}
-    hooks = [
-        module.register_forward_pre_hook(lambda layer, inputs: seen.update({layer: inputs[0][0]}))
-        for module in model.modules()
-        if isinstance(module, nn.Linear)
-    ]
-    model.eval().requires_grad_(False)(tokenizer(_PROBE, return_tensors="pt").input_ids)
-    for hook in hooks:
-        hook.remove()
-    writer = _OnnxGraph(seen)
+    model = encoder.model.requires_grad_(False)
+    writer = _OnnxGraph(inputs_of(model, encoder.read_sample))
     states, maps = [writer.embeddings(model.embeddings)], []
     for layer in model.encoder.layer:
         state, attention = writer.layer(states[-1], layer, model.config.num_attention_heads)
@@ -136,7 +119,7 @@ def compile_encoder(network: IlifNetwork) -> bytes | None:
     if not _is_compilable((encoder := network.encoder).model.config):
         return None
     encoder.merge()
-    graph = _to_onnx(encoder.model, encoder.tokenizer, network.config.attention_layers)
+    graph = _to_onnx(encoder, network.config.attention_layers)
     graph.doc_string = json.dumps(
         {name: getattr(encoder, name) for name in ("width", "depth", "heads")}
         | {name: getattr(encoder.tokenizer, name) for name in SPECIAL_TOKENS}

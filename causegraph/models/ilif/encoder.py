@@ -1,14 +1,24 @@
 """The contextual text encoder: a frozen base model with low-rank adapters."""
 
+from contextlib import AbstractContextManager
+from copy import copy
+
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel
 
 from causegraph.models.backend.adapter import Adapter, merge_adapters
+from causegraph.models.backend.eight_bits import quickened
 from causegraph.models.backend.pretrained import load_pretrained, load_tokenizer
 from causegraph.models.ilif.batch import Batch, Encoding, pooling
 from causegraph.models.ilif.layers import Dropout
 from causegraph.models.text.passage import Segmenter
+
+# A sample of text, on which the size of each layer's input is measured.
+_PROBE = (
+    "The pump failed at 4 a.m., so the tank overflowed. Nobody heard the alarm, because it had "
+    "been switched off in March. Officials said that a new wall kept the water from the town."
+)
 
 
 class Encoder(nn.Module):
@@ -39,8 +49,22 @@ class Encoder(nn.Module):
                 if isinstance(module, nn.Linear):
                     layer.set_submodule(name, Adapter(module, rank))
 
+    def keep_attention(self, layers: int) -> None:
+        """Give the attention of the top `layers` alone. The others can use a faster kernel."""
+        fused = copy(self.model.config)
+        fused._attn_implementation = "sdpa"
+        for layer in self.model.encoder.layer[: max(self.depth - layers, 0)]:
+            if hasattr(attention := getattr(layer.attention, "self", None), "config"):
+                attention.config = fused
+
     def merge(self) -> None:
         merge_adapters(self.model)
+
+    def read_sample(self) -> None:
+        self.model.eval()(self.tokenizer(_PROBE, return_tensors="pt").input_ids)
+
+    def quickened(self) -> AbstractContextManager[None]:
+        return quickened(self.model, self.read_sample)
 
     def forward(self, batch: Batch) -> Encoding:
         out = self.model(

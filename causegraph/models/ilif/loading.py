@@ -13,6 +13,7 @@ def new_network(config: IlifConfig) -> IlifNetwork:
     """An untrained one. The revision of its base model is recorded in `config`."""
     config.base_revision = revision_of(config.base, config.base_revision)
     encoder = Encoder(config.base, config.rank, config.adapted_layers, config.base_revision)
+    encoder.keep_attention(config.attention_layers)
     return IlifNetwork(config, encoder)
 
 

@@ -155,15 +155,23 @@ class IlifNetwork(nn.Module):
         words = [encoding.words(min(at, self.encoder.depth)) for at in self.config.type_depths]
         return torch.cat([nn.functional.layer_norm(each, each.shape[-1:]) for each in words], -1)
 
-    def forward(self, batch: Batch, labelled: Tensor | None = None) -> Output:
-        """In training, pairs are formed of the `labelled` triggers and the likeliest others."""
+    def forward(
+        self, batch: Batch, labelled: Tensor | None = None, given: Events | None = None
+    ) -> Output:
+        """Pairs are formed of the likeliest triggers.
+
+        In training, the `labelled` ones are among them, or they are those `given` by a teacher.
+        """
         encoding = self.encoder(batch)
         vectors = self.norm(encoding.words())
         word = self.node(vectors)
         node = word[..., :3] + word.new_tensor([3, 0, -2])  # Most words are not nodes.
         likely = (1 - node.detach().softmax(-1)[..., NOT_A_NODE]) * batch.words.mask
         most = int(self.config.window * _EVENTS_PER_TOKEN)
-        events = _choose(likely, batch.words.mask, labelled, most)
+        if given:
+            events = Events(given.index, given.mask, pick(likely, given.index))
+        else:
+            events = _choose(likely, batch.words.mask, labelled, most)
         return Output(
             encoding=encoding,
             vectors=vectors,

@@ -96,7 +96,7 @@ class Reader:
     def _read(self, group: list[tuple[Window, Piece]]) -> None:
         batch = _batch(self._network, group)
         if self._masked:
-            batch.hide(self._masked, self._network.encoder.tokenizer.mask_token_id)
+            batch = batch.masked(self._masked, self._network.encoder.tokenizer.mask_token_id)
         gather(self._network, self._network(batch), batch.words, [piece for _, piece in group])
 
     @torch.inference_mode()
