@@ -1,6 +1,6 @@
 """The networks behind an `Extractor`, and the steps from a text to its graph.
 
-This is the way into PyTorch. The generator and the large model's client are slow to import too, so
+This is the way into PyTorch. The generator and the LLM's client are slow to import too, so
 each is imported when it is first used.
 """
 
@@ -22,7 +22,7 @@ from causegraph.records.graph import Document, Graph
 if TYPE_CHECKING:
     from causegraph.models.extractor import Extractor
     from causegraph.models.generator.network import GeneratorNetwork
-    from causegraph.models.llm.few_shot import LargeModel
+    from causegraph.models.llm.few_shot import FewShotReader
 
 _PASSAGE_WORDS = 220  # A shorter text's story is seldom in pieces, so faint links only cost there.
 
@@ -49,11 +49,11 @@ class Networks:
         return load_generator(self._extractor.generator_folder).for_inference(self.device.type)
 
     @cached_property
-    def _large_model(self) -> "LargeModel":
-        from causegraph.models.llm.few_shot import LargeModel
+    def _llm(self) -> "FewShotReader":
+        from causegraph.models.llm.few_shot import FewShotReader
 
         given = self._extractor.arguments
-        return LargeModel(given["endpoint"], given["llm_model"], given["concurrency"])
+        return FewShotReader(given["endpoint"], given["llm_model"], given["concurrency"])
 
     def reader(self) -> Reader:
         return Reader(self.ilif)
@@ -88,7 +88,7 @@ class Networks:
         """Each document's weighed draft, and the threshold that goes with them."""
         name, settings = self._extractor.name, self._extractor.settings
         if name == "llm":
-            return self._large_model.drafts(readings), 0.0
+            return self._llm.drafts(readings), 0.0
         first = self.ilif.config
         linked = (draft(reading).weighed(first.calibration) for reading in readings)
         if name == "ilif":

@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from transformers import AutoConfig
 
 from causegraph.errors import InputError
 from causegraph.loader.corpora.article import Article
 from causegraph.models import folder
+from causegraph.models.backend.pretrained import load_pretrained
 from causegraph.models.backend.trained_weights import save_network
 from causegraph.models.ilif.loading import load_network, new_network
 from causegraph.models.ilif.network import IlifConfig, IlifNetwork
@@ -57,6 +59,9 @@ def load_teacher(model: Path, documents: Iterable[Document], device: str = "auto
 
 def _new_network(config: IlifConfig, graphs: Sequence[Graph]) -> IlifNetwork:
     """Where its heads are of the shipped design, they start from the shipped ones."""
+    depth = load_pretrained(AutoConfig.from_pretrained, config.base).num_hidden_layers
+    if depth // 2 > config.adapted_layers:  # The defaults are for twelve layers.
+        config.adapted_layers, config.type_depths = depth // 2, [0, depth // 4, depth // 2]
     network = new_network(config)
     shipped = IlifConfig.model_validate_json(folder.read_config(folder.SHIPPED))
     if all(getattr(config, part) == getattr(shipped, part) for part in _DESIGN):

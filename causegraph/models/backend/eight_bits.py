@@ -9,12 +9,12 @@ from torch import Tensor, nn
 
 from causegraph.models.backend.precision import fast_dtype, narrow
 
-_LEVELS = 127
+_INPUT_LEVELS, _INPUT_ZERO = 127, 128
+_WEIGHT_LEVELS = 63  # AVX2 adds two products in 16 bits, which one more bit would overflow.
 
 
 def has_fast_integers(device: torch.device) -> bool:
-    """Without these instructions, PyTorch multiplies integers more slowly than floats."""
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
 
 
 def inputs_of(model: nn.Module, run: Callable[[], object]) -> dict[nn.Module, Tensor]:
@@ -42,30 +42,44 @@ def evening(sample: Tensor) -> tuple[Tensor, Tensor]:
     return sample.mean(0), (spread / spread.median().clamp(min=1e-9)).clamp(min=1).sqrt()
 
 
+def _step(x: Tensor, levels: int) -> Tensor:
+    return x.abs().amax(1, keepdim=True).clamp(min=1e-30) / levels
+
+
 def _rounded(x: Tensor, shift: Tensor, scale: Tensor) -> tuple[Tensor, Tensor]:
-    """`shift + x * scale` as whole numbers, and the size of a step in each row."""
+    """`shift + x * scale` as bytes, and the size of a step in each row."""
     x = torch.addcmul(shift, x, scale)
-    step = x.abs().amax(1, keepdim=True).clamp(min=1e-30) / _LEVELS
-    return x.mul_(1 / step).round_().to(torch.int8), step
+    step = _step(x, _INPUT_LEVELS)
+    return x.mul_(1 / step).add_(_INPUT_ZERO + 0.5).to(torch.uint8), step
 
 
-def _restored(whole: Tensor, step: Tensor, shift: Tensor, scale: Tensor) -> Tensor:
-    return whole.float().mul_(step).mul_(scale).add_(shift)
+class _Matrix:
+    """Whole numbers with a row for each output, and a factor for each input and each output."""
+
+    def __init__(self, whole: Tensor, inputs: Tensor, outputs: Tensor) -> None:
+        self._packed = torch.ops.onednn.qlinear_prepack(whole.contiguous(), None)
+        self._inputs, self._outputs = inputs, outputs
+        self._zeros = torch.zeros(len(outputs), dtype=torch.long)
+
+    def times(self, x: Tensor, shift: Tensor) -> Tensor:
+        whole, step = _rounded(x, shift, self._inputs)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(whole, 1.0, _INPUT_ZERO),
+            *(self._packed, self._outputs, self._zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),  # The result stays as it is, in float32.
+        )
+        return product.mul_(step)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, layer: "EightBitLinear") -> Tensor:
         ctx.layer = layer
-        whole, step = _rounded(x, layer.shift, layer.scale)
-        return _restored(torch._int_mm(whole, layer.weight.T), step, layer.bias, layer.step)
+        return layer.matrix.times(x, layer.shift).add_(layer.bias)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        layer = ctx.layer
-        whole, step = _rounded(gradients[0], torch.zeros_like(layer.step), layer.step)
-        product = torch._int_mm(whole, layer.weight)
-        return _restored(product, step, torch.zeros_like(layer.scale), layer.scale), None
+        return ctx.layer.transposed.times(gradients[0], torch.zeros_like(ctx.layer.bias)), None
 
 
 class EightBitLinear(nn.Module):
@@ -74,12 +88,14 @@ class EightBitLinear(nn.Module):
     def __init__(self, layer: nn.Linear, sample: Tensor) -> None:
         super().__init__()
         mean, size = evening(sample)
-        self.shift, self.scale = -mean / size, 1 / size
-        self.weight, step = _rounded(layer.weight, torch.zeros_like(size), size)
-        self.step, self.bias = step[:, 0], layer(mean)
+        step = _step(layer.weight * size, _WEIGHT_LEVELS)
+        self.weight = (layer.weight * size / step).round().to(torch.int8)
+        self.shift, self.bias = -mean / size, layer(mean)
+        self.matrix = _Matrix(self.weight, 1 / size, step[:, 0])
+        self.transposed = _Matrix(self.weight.T, step[:, 0], 1 / size)
 
     def forward(self, x: Tensor) -> Tensor:
-        product: Tensor = _Product.apply(x.flatten(0, -2), self)  # type: ignore[no-untyped-call]
+        product: Tensor = _Product.apply(x.flatten(0, -2), self)
         return product.unflatten(0, x.shape[:-1])
 
 

@@ -54,7 +54,7 @@ class Encoder(nn.Module):
         fused = copy(self.model.config)
         fused._attn_implementation = "sdpa"
         for layer in self.model.encoder.layer[: max(self.depth - layers, 0)]:
-            if hasattr(attention := getattr(layer.attention, "self", None), "config"):
+            if attention := getattr(layer.attention, "self", None):
                 attention.config = fused
 
     def merge(self) -> None:

@@ -1,1 +1,1 @@
-"""The client for a large model of the user's own."""
+"""The client for an LLM of the user's own."""

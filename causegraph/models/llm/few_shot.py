@@ -1,4 +1,4 @@
-"""Few-shot extraction by a large model behind an OpenAI-compatible endpoint."""
+"""Few-shot extraction by an LLM behind an OpenAI-compatible endpoint."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -71,7 +71,7 @@ def read_reply(content: str) -> list[_Link] | None:
     return links if links or items == [] else None
 
 
-class LargeModel:
+class FewShotReader:
     """Asks for each window's links. At most `concurrency` requests are open at once."""
 
     def __init__(self, url: str, model: str, concurrency: int) -> None:
