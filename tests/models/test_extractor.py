@@ -10,6 +10,7 @@ from causegraph import Extractor
 from causegraph.errors import ModelError
 from causegraph.loader.files import read_documents
 from causegraph.models.folder import SHIPPED
+from causegraph.models.ilif.gathering import borrows_a_rival
 
 
 @pytest.mark.parametrize(
@@ -162,3 +163,17 @@ def test_who_acted_and_what_was_acted_on_are_recorded(extractor):
     graph = extract(extractor, "A forklift struck the rack, so the rack collapsed.")
     [struck] = [node for node in graph.causal_nodes() if "struck" in node.label]
     assert (struck.agent, struck.patient) == ("forklift", "rack")
+
+
+@pytest.mark.parametrize(
+    ("second", "is_rival"),
+    [
+        ("The lower gate jammed when a log hit it.", True),
+        ("The gate jammed when a log hit it.", False),
+        ("The upper gate jammed when a log hit it.", False),
+    ],
+)
+def test_a_name_may_not_borrow_the_twin_of_its_sentences_own_subject(extractor, second, is_rival):
+    passage = extractor.networks.ilif.encoder.segment(f"The upper gate was rusty. {second}")
+    hit = len(passage.words) - 3
+    assert borrows_a_rival(passage, hit, {hit - 1, hit, 1, 2}) == is_rival

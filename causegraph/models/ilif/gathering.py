@@ -1,6 +1,7 @@
 """Copy the network's output for a batch of windows into their readings."""
 
-from collections.abc import Container
+from bisect import bisect_left
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -13,7 +14,7 @@ from causegraph.models.ilif.layers import pick
 from causegraph.models.ilif.namer import FIRST_WORD, JOINING_WORDS
 from causegraph.models.ilif.network import EVENT, NOT_A_NODE, PARTICIPANT, IlifNetwork, Output
 from causegraph.models.ilif.rounds import cause_probability
-from causegraph.models.text.passage import Window
+from causegraph.models.text.passage import Passage, Window
 
 _FAINTEST = 0.1
 _WORTH_NAMING = 0.15
@@ -129,7 +130,11 @@ def _gather_names(
     actors = sure_spans(network.actors(actor_features(output.encoding), words, rows, heads))
     for (row, trigger), steps, spans in zip(likely, names, actors, strict=True):
         window = pieces[row].window
-        if not _takes_in_another(trigger, steps, pieces[row]):
+        named = {window.start + step - FIRST_WORD for step in steps if step >= FIRST_WORD}
+        if not (
+            _takes_in_another(trigger, named, pieces[row].reading)
+            or borrows_a_rival(window.passage, trigger.word, named)
+        ):
             trigger.name = _spelt(steps, window)
         trigger.agent, trigger.patient = (
             span and window.passage.phrase(trigger.word + span[0], trigger.word + span[1])
@@ -137,15 +142,34 @@ def _gather_names(
         )
 
 
-def _takes_in_another(trigger: Trigger, steps: list[int], piece: Piece) -> bool:
+def _takes_in_another(trigger: Trigger, named: set[int], reading: Reading) -> bool:
     """A name that runs on into its own cause or effect tells a link. The phrase serves better."""
-    named = {piece.window.start + step - FIRST_WORD for step in steps if step >= FIRST_WORD}
     beyond = named - set(range(trigger.first, trigger.last + 1))
     return any(
         trigger.word in (pair.cause, pair.effect) and beyond & {pair.cause, pair.effect}
-        for pair in piece.reading.pairs
+        for pair in reading.pairs
         if pair.path > 0.5
     )
+
+
+def borrows_a_rival(passage: Passage, trigger: int, named: set[int]) -> bool:
+    """Whether a name takes "north pump" from elsewhere, though its sentence has "south pump"."""
+    sentence = passage.sentence_of[trigger]
+
+    def described(words: Iterable[int]) -> set[tuple[str, str]]:
+        pairs = ((passage.word(at - 1).lower(), passage.word(at).lower()) for at in words if at)
+        return {
+            pair
+            for pair in pairs
+            if all(word.isalnum() and word not in JOINING_WORDS for word in pair)
+        }
+
+    borrowed = described(
+        at for at in named if at - 1 in named and passage.sentence_of[at] != sentence
+    )
+    first, end = (bisect_left(passage.sentence_of, at) for at in (sentence, sentence + 1))
+    own = described(range(first + 1, end))
+    return any(noun == other for _, noun in borrowed - own for _, other in own)
 
 
 def _spelt(steps: list[int], window: Window) -> str:
