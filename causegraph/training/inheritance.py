@@ -33,9 +33,8 @@ def _word_vectors(network: IlifNetwork, texts: Sequence[str]) -> Tensor:
     passages = map(network.encoder.segment, texts)
     windows = [window for each in passages for window in each.windows(network.config.window)]
     rows = {}
-    for batch, group in window_batches(
-        network, list(zip(windows, range(len(windows)), strict=True))
-    ):
+    numbered = [(window, number) for number, window in enumerate(windows)]
+    for batch, group in window_batches(network, numbered):
         vectors = network.norm(network.encoder(batch).words()).cpu()
         for own, (window, number) in zip(vectors, group, strict=True):
             rows[number] = own[window.core.start - window.start : window.core.stop - window.start]

@@ -3,7 +3,8 @@ import torch
 from torch import nn
 
 from causegraph.models.backend.adapter import Adapter
-from causegraph.models.backend.eight_bits import has_fast_integers, in_eight_bits
+from causegraph.models.backend.eight_bits import in_eight_bits
+from causegraph.models.backend.precision import has_fast_integers
 
 
 @pytest.mark.skipif(not has_fast_integers(torch.device("cpu")), reason="It is not used here.")

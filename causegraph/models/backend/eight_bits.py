@@ -7,14 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from causegraph.models.backend.precision import fast_dtype, narrow
+from causegraph.models.backend.precision import fast_dtype, has_fast_integers, narrow
 
 _INPUT_LEVELS, _INPUT_ZERO = 127, 128
 _WEIGHT_LEVELS = 63  # AVX2 adds two products in 16 bits, which one more bit would overflow.
-
-
-def has_fast_integers(device: torch.device) -> bool:
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
 
 
 def inputs_of(model: nn.Module, run: Callable[[], object]) -> dict[nn.Module, Tensor]:
@@ -42,14 +38,15 @@ def evening(sample: Tensor) -> tuple[Tensor, Tensor]:
     return sample.mean(0), (spread / spread.median().clamp(min=1e-9)).clamp(min=1).sqrt()
 
 
-def _step(x: Tensor, levels: int) -> Tensor:
+def step_of(x: Tensor, levels: int) -> Tensor:
+    """For each row, the size of a step that puts its largest number `levels` steps from zero."""
     return x.abs().amax(1, keepdim=True).clamp(min=1e-30) / levels
 
 
 def _rounded(x: Tensor, shift: Tensor, scale: Tensor) -> tuple[Tensor, Tensor]:
     """`shift + x * scale` as bytes, and the size of a step in each row."""
     x = torch.addcmul(shift, x, scale)
-    step = _step(x, _INPUT_LEVELS)
+    step = step_of(x, _INPUT_LEVELS)
     return x.mul_(1 / step).add_(_INPUT_ZERO + 0.5).to(torch.uint8), step
 
 
@@ -88,8 +85,9 @@ class EightBitLinear(nn.Module):
     def __init__(self, layer: nn.Linear, sample: Tensor) -> None:
         super().__init__()
         mean, size = evening(sample)
-        step = _step(layer.weight * size, _WEIGHT_LEVELS)
-        self.weight = (layer.weight * size / step).round().to(torch.int8)
+        evened = layer.weight * size
+        step = step_of(evened, _WEIGHT_LEVELS)
+        self.weight = (evened / step).round().to(torch.int8)
         self.shift, self.bias = -mean / size, layer(mean)
         self.matrix = _Matrix(self.weight, 1 / size, step[:, 0])
         self.transposed = _Matrix(self.weight.T, step[:, 0], 1 / size)

@@ -28,6 +28,11 @@ def _cpu_has(*features: str) -> bool:
     return any(torch.cpu.get_capabilities().get(name) for name in features)
 
 
+def has_fast_integers(device: torch.device) -> bool:
+    """Whether training can multiply in 8 bits there."""
+    return device.type == "cpu" and _cpu_has("avx2")
+
+
 def fast_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     if device.type == "cuda":

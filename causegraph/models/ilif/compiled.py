@@ -25,6 +25,7 @@ from causegraph.models.text.passage import Segmenter
 log = logging.getLogger(__name__)
 
 SPECIAL_TOKENS = "cls_token_id", "sep_token_id", "pad_token_id", "unk_token_id"
+_COMPILER_SOURCES = "compiler.py", "encoder.py", "../backend/eight_bits.py"
 
 
 class _Tokenizer:
@@ -61,7 +62,8 @@ class CompiledEncoder(nn.Module):
 
 def _path(model: Path) -> Path:
     """Named after the weights and the compiler's own source, so that it cannot be stale."""
-    source = hashlib.sha256(Path(__file__).with_name("compiler.py").read_bytes()).hexdigest()
+    code = b"".join((Path(__file__).parent / name).read_bytes() for name in _COMPILER_SOURCES)
+    source = hashlib.sha256(code).hexdigest()
     return cache_folder() / "encoders" / f"{folder.checksum(model)}-{source[:8]}.onnx"
 
 

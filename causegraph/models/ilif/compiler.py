@@ -13,7 +13,7 @@ import torch
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from causegraph.models.backend.eight_bits import evening, inputs_of
+from causegraph.models.backend.eight_bits import evening, inputs_of, step_of
 from causegraph.models.ilif.compiled import SPECIAL_TOKENS
 from causegraph.models.ilif.encoder import Encoder
 from causegraph.models.ilif.network import IlifNetwork
@@ -61,7 +61,7 @@ class _OnnxGraph:
         return self.op("Add", self.op("Mul", product, size), layer.bias)
 
     def _product(self, x: str, weight: Tensor, *bias: Tensor) -> str:
-        step = weight.abs().amax(1).clamp(min=1e-30) / _LEVELS
+        step = step_of(weight, _LEVELS)[:, 0]
         whole = (weight.T / step).round().to(torch.int8)
         return self.op("DynamicQuantizeMatMul", x, whole, step, "", *bias, domain=_RUNTIME)
 

@@ -167,6 +167,8 @@ def borrows_a_rival(passage: Passage, trigger: int, named: set[int]) -> bool:
     borrowed = described(
         at for at in named if at - 1 in named and passage.sentence_of[at] != sentence
     )
+    if not borrowed:
+        return False
     first, end = (bisect_left(passage.sentence_of, at) for at in (sentence, sentence + 1))
     own = described(range(first + 1, end))
     return any(noun == other for _, noun in borrowed - own for _, other in own)
