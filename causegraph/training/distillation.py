@@ -1,4 +1,4 @@
-"""Teach a network to answer as a larger one does, on text that nobody has labelled."""
+"""Teach a network to answer as a larger one does."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -100,12 +100,9 @@ def _name_loss(
 
 
 def distillation_loss(
-    student: IlifNetwork, teacher: IlifNetwork, batch: Batch, masked: Batch
+    student: IlifNetwork, ours: Output, teacher: IlifNetwork, theirs: Output, batch: Batch
 ) -> Tensor:
-    """The student reads a `masked` copy of the batch, and pairs the teacher's events."""
-    with torch.no_grad():
-        theirs = teacher(batch)
-    ours = student(masked, given=theirs.events)
+    """How far the student's answers are from the teacher's, which must be of the same events."""
     return (
         Weights.node * _classes(ours.node, theirs.node, batch.words.mask)
         + _event_loss(ours, theirs)

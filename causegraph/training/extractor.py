@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+import torch
 from torch import Tensor
 
 from causegraph.errors import InputError
@@ -26,6 +27,7 @@ _BATCH_TOKENS = 900
 _FEWEST_STEPS = 16  # In an epoch; a small set would teach nothing in one or two.
 _MASKED_TOKENS = 0.05
 _OVERLAP_TOKENS = 32
+_TEACHERS_SHARE = 0.5  # Of the loss, on a text that also has labels.
 
 
 def is_development(graph: Graph) -> bool:
@@ -69,12 +71,27 @@ def _batches(
     return list(by_size(examples, lambda example: example[0].size + 2, budget))
 
 
-def _labelled_loss(network: IlifNetwork, batch: Batch, targets: Targets) -> Tensor:
-    output = network(batch, labelled=targets.node > NOT_A_NODE)
-    total = extractor_loss(output, targets)
+def _labelled_loss(
+    network: IlifNetwork, teacher: Teacher | None, batch: Batch, masked: Batch, targets: Targets
+) -> Tensor:
+    """The network reads the `masked` copy of the batch, and a teacher the batch itself."""
+    ours = network(masked, labelled=targets.node > NOT_A_NODE)
+    total = extractor_loss(ours, targets)
     if network.namer:
-        total = total + Weights.name * name_loss(network.namer, output, batch.words, targets)
-    return total
+        total = total + Weights.name * name_loss(network.namer, ours, batch.words, targets)
+    if not teacher:
+        return total
+    with torch.no_grad():
+        theirs = teacher.network(batch, given=ours.events)
+    taught = distillation_loss(network, ours, teacher.network, theirs, batch)
+    return torch.lerp(total, taught, _TEACHERS_SHARE)
+
+
+def _unlabelled_loss(network: IlifNetwork, teacher: Teacher, batch: Batch, masked: Batch) -> Tensor:
+    with torch.no_grad():
+        theirs = teacher.network(batch)
+    ours = network(masked, given=theirs.events)
+    return distillation_loss(network, ours, teacher.network, theirs, batch)
 
 
 def train_links(
@@ -86,7 +103,7 @@ def train_links(
     device_name: str = "auto",
     teacher: Teacher | None = None,
 ) -> None:
-    """Fit the adapters and the windows' heads. Each epoch has the `teacher`'s texts too."""
+    """Fit the adapters and the windows' heads. A `teacher` reads the graphs' texts and its own."""
     device, tokenizer = choose_device(device_name), network.encoder.tokenizer
     unlabelled = teacher.texts if teacher else []
 
@@ -98,10 +115,10 @@ def train_links(
         batch = Batch.of([window for window, _ in examples], tokenizer, device)
         masked = batch.masked(_MASKED_TOKENS, tokenizer.mask_token_id)
         if labelled := [(window, graph) for window, graph in examples if graph]:
-            total = _labelled_loss(network, masked, Targets(labelled, device))
+            total = _labelled_loss(network, teacher, batch, masked, Targets(labelled, device))
         else:
             assert teacher
-            total = distillation_loss(network, teacher.network, batch, masked)
+            total = _unlabelled_loss(network, teacher, batch, masked)
         return total * 10 / _BATCH_TOKENS
 
     data = [*(graph.to_json() for graph in graphs), *([teacher.checksum] if teacher else [])]

@@ -54,12 +54,15 @@ def load_teacher(model: Path, documents: Iterable[Document], device: str = "auto
     if "ilif" not in folder.by_kind([model]):
         raise InputError(f"{model} is a generator. Give an iLIF model as the `teacher`.")
     texts = [without_boilerplate(document.text) for document in documents]
-    return Teacher(load_network(model).for_inference(device), folder.checksum(model), texts)
+    network = load_network(model).for_inference(device)
+    network.encoder.keep_attention(network.config.attention_layers)
+    return Teacher(network, folder.checksum(model), texts)
 
 
 def _new_network(config: IlifConfig, graphs: Sequence[Graph]) -> IlifNetwork:
     """Where its heads are of the shipped design, they start from the shipped ones."""
-    depth = load_pretrained(AutoConfig.from_pretrained, config.base).num_hidden_layers
+    settings = load_pretrained(AutoConfig.from_pretrained, config.base, config.base_revision)
+    depth = settings.num_hidden_layers
     if depth // 2 > config.adapted_layers:  # The defaults are for twelve layers.
         config.adapted_layers, config.type_depths = depth // 2, [0, depth // 4, depth // 2]
     network = new_network(config)

@@ -57,6 +57,14 @@ def test_a_student_learns_links_signs_and_names_with_no_label(trained, tiny_base
     assert links(student) == LABELLED
 
 
+def test_a_teacher_also_teaches_on_the_labelled_texts(trained, tiny_base, tmp_path):
+    teacher = Teacher(load_network(trained).for_inference(), "weights", [])
+    alone, taught = small(tiny_base, 1), small(tiny_base, 1)
+    train_links(alone, GRAPHS, Schedule(1, 2e-3, 3e-3), tmp_path / "alone.pt")
+    train_links(taught, GRAPHS, Schedule(1, 2e-3, 3e-3), tmp_path / "taught.pt", teacher=teacher)
+    assert not torch.allclose(next(alone.node.parameters()), next(taught.node.parameters()))
+
+
 def test_heads_are_inherited_by_an_encoder_whose_dimensions_are_in_another_order(trained):
     parent = load_network(trained)
     heir = small(parent.config.base, 1)
