@@ -19,9 +19,14 @@ SHIPPED_GAT = SHIPPED / "gat"
 _CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
 
+class _ShippedName(str):
+    """Means the shipped model, even where there is a folder of that name."""
+
+
 def named(model: str | Path) -> Path:
     """The folder that `model` names: a model's folder, or else one of `SHIPPED_BY_NAME`."""
-    if model in SHIPPED_BY_NAME and not Path(model, _CONFIG).is_file():
+    is_own = not isinstance(model, _ShippedName) and Path(model, _CONFIG).is_file()
+    if model in SHIPPED_BY_NAME and not is_own:
         return SHIPPED_BY_NAME[str(model)]
     if not Path(model).is_dir():
         raise ModelError(
@@ -33,7 +38,7 @@ def named(model: str | Path) -> Path:
 
 def portable(folder: Path) -> str | Path:
     """How to name a model's folder to another machine, where the package may lie elsewhere."""
-    names = (name for name, shipped in SHIPPED_BY_NAME.items() if shipped == folder)
+    names = (_ShippedName(name) for name, shipped in SHIPPED_BY_NAME.items() if shipped == folder)
     return next(names, folder.resolve())
 
 

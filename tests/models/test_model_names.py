@@ -1,5 +1,6 @@
 """Which of the shipped models reads, and how one is named."""
 
+import pickle
 import shutil
 
 import pytest
@@ -32,3 +33,12 @@ def test_a_users_model_wins_over_its_shipped_namesake(tmp_path, monkeypatch):
     assert Extractor("large").folder.resolve() == tmp_path.resolve() / "large"
     with pytest.raises(ModelError, match=r"no model huge\. Give base or large"):
         Extractor("huge")
+
+
+def test_a_worker_gets_the_shipped_model_though_it_has_a_namesake(tmp_path, monkeypatch):
+    sent = pickle.dumps(Extractor("large").arguments)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "large").mkdir()
+    for name in "config.json", "model.safetensors":
+        shutil.copy(BASE / name, "large")
+    assert Extractor(**pickle.loads(sent)).folder == LARGE
