@@ -25,7 +25,7 @@ _benchmark_options = together(
     click.option("--output", type=NEW_FOLDER, required=True, help="For checkpoints and results."),
     click.option(
         "--preset",
-        type=click.Choice(["laptop", "paper-eventstoryline", "paper-maven-ere"]),
+        type=click.Choice(["laptop", "large", "paper-eventstoryline", "paper-maven-ere"]),
         default="laptop",
         show_default=True,
         help="The paper's presets follow its appendix B and want a GPU.",

@@ -16,7 +16,7 @@ from causegraph.evaluation.ilif_benchmark_model import GivenEvents, Preset
 from causegraph.loader.corpora.article import Article
 from causegraph.loader.corpora.eventstoryline import clean, read_eventstoryline
 from causegraph.loader.corpora.maven import read_maven
-from causegraph.models.backend.precision import choose_device, narrow
+from causegraph.models.backend.precision import choose_device
 from causegraph.models.ilif.rounds import IlifSettings, cause_probability
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
 from causegraph.training.metrics import prf
@@ -37,6 +37,7 @@ _PAPER = Preset(
 )
 PRESETS = {
     "laptop": Preset(),
+    "large": Preset(base="FacebookAI/roberta-large", depth=18, adapted_layers=4),
     "paper-eventstoryline": _PAPER,
     "paper-maven-ere": _PAPER.model_copy(
         update={"by_sentence": False, "markers": True, "ilif": IlifSettings(rounds=19)}
@@ -120,21 +121,19 @@ def _run(
     log.info(f"training {name}")
     torch.manual_seed(seed)
     model = GivenEvents(preset, frozen).to(choose_device()).eval()
-    narrow(model.encoder)
-    cases = [model.prepare(article) for article in split.train if len(article.mentions) > 1]
     checkpoint = Checkpoint(result.with_suffix(".pt"), recipe)
     schedule = Schedule(preset.epochs, preset.encoder_rate, preset.head_rate, seed)
     with model.encoder.quickened():
+        cases = [model.prepare(article) for article in split.train if len(article.mentions) > 1]
         fit(model, lambda _: cases, model.loss, schedule, checkpoint)
-
-    development = _answers(model, split.development)
+        development, test = _answers(model, split.development), _answers(model, split.test)
     measure = "existence" if preset.existence else "direction"
     f1, threshold = max(
         (_score(count(development, cut), measure, "all")["f1"], cut)
         for cut in (0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
     )
     log.info(f"development {measure} F1 {f1} at threshold {threshold}")
-    counts = count(_answers(model, split.test), threshold)
+    counts = count(test, threshold)
     result.write_text(json.dumps(counts), "utf-8")
     checkpoint.path.unlink()
     return counts

@@ -24,6 +24,7 @@ class Preset(BaseModel):
 
     base: str = "FacebookAI/roberta-base"
     rank: int = 32  # 0 tunes the whole encoder.
+    depth: int | None = None  # How many of the encoder's layers to use, if not all.
     adapted_layers: int = 3
     epochs: int = 6
     encoder_rate: float = 7e-4
@@ -57,7 +58,7 @@ class GivenEvents(nn.Module):
         super().__init__()
         self._frozen = frozen
         self.preset = preset
-        self.encoder = Encoder(preset.base, preset.rank, preset.adapted_layers)
+        self.encoder = Encoder(preset.base, preset.rank, preset.adapted_layers, depth=preset.depth)
         self.norm = nn.Sequential(nn.LayerNorm(self.encoder.width), Dropout(preset.dropout))
         self.linker = Linker(self.encoder.width, 256, 0, preset.ilif, preset.dropout)
 

@@ -22,9 +22,19 @@ _PROBE = (
 
 
 class Encoder(nn.Module):
-    """A BERT-like model with adapters on its top `layers`. `rank` 0 tunes it in full."""
+    """A BERT-like model with adapters on its top `layers`. `rank` 0 tunes it in full.
 
-    def __init__(self, name: str, rank: int, layers: int, revision: str | None = None) -> None:
+    With a `depth`, the model's layers above that many are left out.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        rank: int,
+        layers: int,
+        revision: str | None = None,
+        depth: int | None = None,
+    ) -> None:
         super().__init__()
         self.model = load_pretrained(
             AutoModel.from_pretrained,
@@ -34,6 +44,7 @@ class Encoder(nn.Module):
             attention_probs_dropout_prob=0.0,
             add_pooling_layer=False,
             dtype=torch.float32,
+            **({"num_hidden_layers": depth} if depth else {}),
         )
         self.tokenizer = load_tokenizer(name, revision)
         self.segment = Segmenter(self.tokenizer)
