@@ -20,6 +20,7 @@ Weights = dict[str, float]
 
 _FEWEST_OF_EACH = 50
 _WANTED_PRECISION = 77.0
+_MOST_INVENTED = 0.1  # Of the texts that have no link, the share that a generator may give one.
 _SHORT = 1000  # Characters.
 
 
@@ -74,6 +75,23 @@ def calibrate(config: IlifConfig, readings: Sequence[Reading], graphs: Sequence[
         config.calibration, config.threshold = weights, _precise_threshold(drafts, graphs, weights)
 
 
+def _generators_threshold(
+    drafts: Sequence[Draft], graphs: Sequence[Graph], weights: Weights
+) -> float:
+    """That of the best F1, among those that seldom give a link to a text with none.
+
+    Alone, a generator cannot be as precise as iLIF.
+    """
+    empty = [each for each, graph in zip(drafts, graphs, strict=True) if not graph.edges]
+
+    def merit(threshold: float) -> tuple[float, float]:
+        invented = sum(bool(each.weighed(weights).finish(threshold)[1]) for each in empty)
+        too_many = max(invented - _MOST_INVENTED * len(empty), 0)
+        return -too_many, score_drafts(drafts, graphs, weights, threshold)["chain f1"]
+
+    return max((hundredths / 100 for hundredths in range(10, 56, 2)), key=merit)
+
+
 def calibrate_generator(
     config: GeneratorConfig,
     written: Sequence[Draft],
@@ -81,16 +99,10 @@ def calibrate_generator(
     readings: Sequence[Reading],
     graphs: Sequence[Graph],
 ) -> dict[str, dict[str, float]]:
-    """Fit the generator's confidence, then its fusion with iLIF. Returns each one's scores.
-
-    Alone, a generator cannot be as precise as iLIF, so its threshold is that of the best F1.
-    """
+    """Fit the generator's confidence, then its fusion with iLIF. Returns each one's scores."""
     if weights := _fitted(written, graphs):
         config.calibration = weights
-        config.threshold = max(
-            (hundredths / 100 for hundredths in range(10, 55, 5)),
-            key=lambda threshold: score_drafts(written, graphs, weights, threshold)["chain f1"],
-        )
+        config.threshold = _generators_threshold(written, graphs, weights)
     fused = [
         fuse(
             draft(reading).weighed(ilif.calibration),

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 
 from causegraph.models.backend.eight_bits import quickened
 from causegraph.models.backend.padding import by_size
-from causegraph.models.generator.config import Condition, Style
+from causegraph.models.generator.config import Condition, Settings, Style
+from causegraph.models.generator.drafting import reads_sentences
 from causegraph.models.generator.network import GeneratorNetwork
 from causegraph.models.generator.prompt import answered_questions, has_types, prompt, questions_key
 from causegraph.records.graph import Graph
@@ -23,6 +24,8 @@ _BATCH_TOKENS = 900
 _BATCHES_PER_STEP = 2  # Like-sized graphs alone would pull each step towards their size.
 _FEWEST_STEPS = 16
 _PROMPT_BAND = 20
+_BY_SENTENCE = 0.35  # The share of texts that are shown a sentence at a time. Many have no link.
+_FIRST_TOKEN_WEIGHT = 3.0  # It says whether the text has any link.
 _SAMPLE = 8  # Windows, on which the size of each layer's input is measured.
 
 
@@ -41,7 +44,11 @@ def conditions_for(graph: Graph, wanted: Sequence[Condition], types: Types) -> l
 
 
 def _examples(
-    network: GeneratorNetwork, graph: Graph, condition: Condition, types: Types
+    network: GeneratorNetwork,
+    graph: Graph,
+    condition: Condition,
+    types: Types,
+    by_sentence: bool = False,
 ) -> list[TokenTargets]:
     passage, typed = network.segment(graph.text), types.get(graph.id, {})
     heads = {word for word, (start, _) in enumerate(passage.words) if start in typed}
@@ -54,7 +61,7 @@ def _examples(
             steps_of(graph, places, window),
             network.notation,
         )
-        for window in passage.windows()
+        for window in (passage.sentence_windows() if by_sentence else passage.windows())
     ]
 
 
@@ -100,19 +107,21 @@ def train_generator(
     """In each epoch a graph is shown under one of the conditions, drawn afresh."""
 
     def steps(chance: random.Random) -> list[list[list[TokenTargets]]]:
-        examples = [
-            each
-            for graph in graphs
-            for each in _examples(
-                network, graph, chance.choice(conditions_for(graph, conditions, types)), types
-            )
-        ]
+        examples = []
+        for graph in graphs:
+            condition = chance.choice(conditions_for(graph, conditions, types))
+            may_split = reads_sentences(network.config, Settings(condition, style_of(graph)))
+            by_sentence = may_split and chance.random() < _BY_SENTENCE
+            examples += _examples(network, graph, condition, types, by_sentence)
         batches = _batches(examples, chance)
         starts = range(0, len(batches), _BATCHES_PER_STEP)
         return [batches[start : start + _BATCHES_PER_STEP] for start in starts]
 
     def loss(batches: list[list[TokenTargets]]) -> Tensor:
-        total = torch.stack([surprise(network, batch).sum() for batch in batches]).sum()
+        total = torch.zeros((), device=network.device)
+        for batch in batches:
+            each = surprise(network, batch)
+            total = total + _FIRST_TOKEN_WEIGHT * each[:, 0].sum() + each[:, 1:].sum()
         return total / _BATCH_TOKENS
 
     recipe = fingerprint(schedule, network.config, conditions, [g.to_json() for g in graphs])

@@ -64,6 +64,7 @@ def train(
     types = {graph.id: each.types_by_offset() for graph, each in zip(typed, readings, strict=True)}
     shown = {each for graph in taught for each in conditions_for(graph, conditions, types)}
     config.conditions = sorted({*config.conditions, *shown})
+    config.by_sentence = True
     config.styles = sorted({*config.styles, *map(style_of, taught)})
     rate = _FRESH_RATE if isinstance(start, GeneratorConfig) else _FINE_TUNING_RATE
     rate = rate if config.rank else _FULL_RATE

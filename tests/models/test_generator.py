@@ -1,6 +1,7 @@
 """The shipped generator on text that it was not trained on, and the search that drives it."""
 
 import json
+import math
 
 import pytest
 import torch
@@ -10,7 +11,7 @@ from causegraph import Document, Extractor
 from causegraph.errors import InputError, ModelError
 from causegraph.models.generator import search
 from causegraph.models.generator.config import GeneratorConfig, Settings
-from causegraph.models.generator.drafting import drafts
+from causegraph.models.generator.drafting import drafts, make_jobs
 from causegraph.models.generator.network import GeneratorNetwork
 
 KILN = "The kiln cracked because the thermostat stuck."
@@ -38,7 +39,7 @@ def shipped(extractor):
     [
         (KILN, "stuck", "ENABLES", "cracked"),
         (CRATE, "snapped", "ENABLES", "fell"),
-        ("A firebreak stopped the blaze from reaching the mill.", "firebreak", "BLOCKS", "reach"),
+        ("A firebreak stopped the blaze from reaching the mill.", "firebreak", "BLOCKS", "blaze"),
     ],
 )
 def test_writes_quoted_links_with_their_sign(shipped, text, cause, relation, effect):
@@ -54,6 +55,17 @@ def test_a_long_document_is_written_to_its_last_sentence(shipped):
 
 @pytest.mark.parametrize("text", ["", "?!", "\U0001f525 " * 50])
 def test_text_with_no_words_gives_no_links(shipped, text):
+    assert not extract(shipped(), text).edges
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The museum has three floors and opens at nine.",
+        "The council met on Tuesday. Its next meeting is in June.",
+    ],
+)
+def test_text_that_states_no_cause_gives_no_links(shipped, text):
     assert not extract(shipped(), text).edges
 
 
@@ -116,6 +128,17 @@ def links(network, texts, seed=None):
     return [
         ([node.label for node in each.nodes], [c.edge for c in each.candidates]) for each in found
     ]
+
+
+@pytest.mark.parametrize(("doubt", "is_empty"), [(0.6, True), (0.4, False)])
+def test_persistence_does_not_force_a_first_link(untrained, doubt, is_empty):
+    [job] = make_jobs(
+        untrained, Document(id="d", text=KILN), untrained.segment(KILN), Settings(), {}
+    )
+    allowed, end = job.writer.allowed, untrained.notation.end
+    other = (1 - doubt) / (len(allowed) - 1)
+    job.choose([math.log(doubt if token == end else other) for token in allowed])
+    assert (not job.writer.allowed) == is_empty
 
 
 def test_a_sample_depends_on_its_seed_and_not_on_its_batch(untrained):

@@ -16,8 +16,11 @@ class GeneratorConfig(BaseModel):
     """`rank` 0 means that the whole model was trained, in the `conditions` and `styles` listed.
 
     `persistence` lowers the log probability of ending a graph, so that doubtful edges are written
-    too. `calibration` weighs an edge's signals into its confidence, and `fusion` does so for the
-    edges of both extractors. Their defaults are rough ones, for too little held-out data.
+    too. But in the style "links", a text gets no edge if the probability that it has none is above
+    `most_doubt`. With `by_sentence`, each sentence is also read alone.
+
+    `calibration` weighs an edge's signals into its confidence, and `fusion` does so for the edges
+    of both extractors. Their defaults are rough ones, for too little held-out data.
     """
 
     model_config = ConfigDict(extra="forbid")
@@ -29,6 +32,8 @@ class GeneratorConfig(BaseModel):
     conditions: list[Condition] = []
     styles: list[Style] = []
     persistence: float = 1.5
+    most_doubt: float = 0.5
+    by_sentence: bool = False
     calibration: dict[str, float] = {"cause": 0.3, "effect": 0.3}
     threshold: float = 0.2
     fusion: dict[str, float] = {

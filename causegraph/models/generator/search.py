@@ -26,13 +26,15 @@ _NUCLEUS, _TEMPERATURE = 0.9, 0.95  # The paper's.
 class Job:
     """One window to write. With a `chance`, tokens are sampled; else the likeliest is taken.
 
-    `doubts` has, for each edge, the probability that the graph should have ended before it.
+    `doubts` has, for each edge, the probability that the graph should have ended before it. If the
+    first is above `most_doubt`, no edge is written, whatever the `persistence`.
     """
 
     prompt: list[int]
     writer: Writer
     chance: random.Random | None = None
     persistence: float = 0.0
+    most_doubt: float = 1.0
     doubts: list[float] = field(default_factory=list)
 
     def restart(self) -> None:
@@ -48,6 +50,8 @@ class Job:
         if end in logs:
             self.doubts.append(math.exp(logs[end]))
             leaning[end] -= self.persistence
+            if not self.writer.steps and self.doubts[0] > self.most_doubt:
+                leaning = {end: 0.0}
         ranked = sorted(leaning, key=lambda token: -leaning[token])
         token = ranked[0]
         if self.chance:

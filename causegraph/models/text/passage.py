@@ -105,6 +105,11 @@ class Passage:
             for run, core in zip(runs, pairwise(seams), strict=False)
         ]
 
+    def sentence_windows(self) -> list["Window"]:
+        """A window for each sentence, or for each part of an overlong one."""
+        cuts = self._cuts([0, *accumulate(map(len, self.tokens))], WINDOW_TOKENS // 2)
+        return [Window(self, start, end, range(start, end)) for start, end in pairwise(cuts)]
+
     def _cuts(self, before: list[int], longest: int) -> Iterator[int]:
         """Where a window may start or end: between sentences, and inside an overlong one."""
         previous = 0
