@@ -110,9 +110,14 @@ class ChainSearch:
             }
         return distance
 
+    def _standing(self, trail: Trail) -> tuple[float, tuple[bool, bool, bool]]:
+        """Where the events are only near the question, the nearest one's chains come first."""
+        nearness = 0.0 if self._is_exact else self._starts[trail.start].score
+        return -nearness, self._rules.standing(trail)
+
     def _chains(self, trails: Sequence[Trail]) -> list[Chain]:
         """The best trails, none a fragment of another, by their standing and then surest first."""
-        standing = self._rules.standing
+        standing = self._standing
         kept: dict[str, Trail] = {}
         for trail in sorted(trails, key=lambda trail: (standing(trail), self._rank(trail))):
             signature = _signature(trail)

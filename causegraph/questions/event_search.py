@@ -111,9 +111,11 @@ class EventSearch:
         elif not found.events:
             near = [match for match in matches if match.score >= matches[0].score - _NEAR_BEST]
             found.events, found.exact = near, False
+            others = {match.name.casefold() for match in near} - {near[0].name.casefold()}
+            rest = f", and then {len(others):,} nearly as close" if others else ""
             log.info(
                 f"The library has no event {question}. This answer is about the nearest: "
-                f'"{near[0].name}".'
+                f'"{near[0].name}"{rest}.'
             )
         return found
 

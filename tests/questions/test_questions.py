@@ -123,6 +123,16 @@ def test_query_is_read_only_unless_asked(library):
     assert row["n"]["name"] == "heavy rain" and "embedding" not in row["n"]
 
 
+def test_the_nearest_event_answers_first_though_another_has_a_surer_cause(library, cli):
+    doubtful = story("doubtful", ("rust", "ENABLES", "the south pumps failed", 0.3))
+    sure = story("sure", ("a rat", "ENABLES", "the south pump failed", 0.99))
+    library.import_graphs([doubtful, sure])
+    first, second = library.why("the north pump failed")
+    assert first.match > second.match and first.confidence < second.confidence
+    told = cli("why", "the north pump failed").stderr
+    assert f'"{first.matched}", and then 1 nearly as close' in told
+
+
 def test_another_event_never_stands_in_for_one_that_the_library_has(library, cli):
     south = story("south", ("a rat", "ENABLES", "the south pump failed", 0.9))
     library.import_graphs(south)
