@@ -159,6 +159,19 @@ def test_a_root_cause_beyond_the_window_is_joined_to_the_outcome(extractor):
     assert link(graph, "password", "down").relation == "ENABLES"
 
 
+def test_a_link_across_sentences_does_not_quote_a_passing_mention(extractor):
+    graph = extract(
+        extractor,
+        "The village flooded on Sunday because the dike broke. Volunteers stacked sandbags all "
+        "afternoon. The sandbags failed to stop the flood. Water destroyed 40 homes.",
+    )
+    quotes = [span.of(graph.text) for span in link(graph, "flooded", "destroyed").evidence]
+    assert quotes == [
+        "The village flooded on Sunday because the dike broke.",
+        "Water destroyed 40 homes.",
+    ]
+
+
 def test_who_acted_and_what_was_acted_on_are_recorded(extractor):
     graph = extract(extractor, "A forklift struck the rack, so the rack collapsed.")
     [struck] = [node for node in graph.causal_nodes() if "struck" in node.label]

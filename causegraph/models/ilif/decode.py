@@ -21,7 +21,7 @@ from causegraph.records.graph_parts import (
 # Telling a proposal as a fact misleads more than the reverse, so modest doubt is enough.
 _DOUBT = 0.25
 _CLEAR_SUBRELATION = 0.5
-_NEARLY_AS_SURE = 0.7
+_NEARLY_AS_SURE, _SURE_ENOUGH_IF_NAMING = 0.7, 0.6  # As shares of the surest pair of mentions.
 
 
 def draft(reading: Reading) -> Draft:
@@ -83,14 +83,21 @@ def _shown_by(
     """The two mentions that tell of a link: the closest of those that a window found linked.
 
     The network also links mentions that only repeat the two events, so its surest pair may not do.
+    Where no one sentence tells of the link, those that name its ends say more than a passing
+    mention that happens to be closer.
     """
-    sentence = reading.passage.sentence_of
-    if nearby:
-        enough = max(pair.link for pair in nearby) * _NEARLY_AS_SURE
-        linked = [pair for pair in nearby if pair.link >= enough]
-        best = min(linked, key=lambda p: (abs(sentence[p.cause] - sentence[p.effect]), -p.link))
-        return best.cause, best.effect
-    return namer_of(cause).word, namer_of(effect).word
+    sentence, naming = reading.passage.sentence_of, (namer_of(cause).word, namer_of(effect).word)
+    if not nearby:
+        return naming
+    surest = max(pair.link for pair in nearby)
+    linked = [pair for pair in nearby if pair.link >= surest * _NEARLY_AS_SURE]
+    best = min(linked, key=lambda p: (abs(sentence[p.cause] - sentence[p.effect]), -p.link))
+    if sentence[best.cause] != sentence[best.effect] and any(
+        (pair.cause, pair.effect) == naming and pair.link >= surest * _SURE_ENOUGH_IF_NAMING
+        for pair in nearby
+    ):
+        return naming
+    return best.cause, best.effect
 
 
 def _without_echoes(reading: Reading, pairs: list[Pair]) -> Iterator[Pair]:
