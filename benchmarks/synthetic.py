@@ -12,7 +12,9 @@ import numpy as np
 from causegraph import Edge, Graph, Library, Node
 from causegraph.loader.schema_file import starter_schemas
 from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.models.kinds.model import KindModel
 from causegraph.records.event_types import parents
+from causegraph.records.kinds import Events
 from causegraph.records.schema import Schema
 from causegraph.records.signed_graph import SignedGraph, unit
 
@@ -39,11 +41,29 @@ def graphs(numbers: Iterable[int]) -> Iterator[Graph]:
         yield Graph(id=f"story-{number}", nodes=nodes, edges=edges)
 
 
+class _QuickKinds(KindModel):
+    """A node has the event of the wording that it was made from."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__()
+        alone = [Graph(id="g", nodes=[Node(id="n", kind="event", label=name)]) for name in names]
+        self._known = dict(zip(names, super().events(alone), strict=True))
+
+    def events(self, graphs: Sequence[Graph]) -> list[Events]:
+        found = []
+        for graph in graphs:
+            own = np.concatenate([self._known[n.label.partition(_PLACE)[0]] for n in graph.nodes])
+            own["node"] = range(len(own))
+            found.append(own)
+        return found
+
+
 class Quick(GraphEmbedder):
     def __init__(self) -> None:
         super().__init__()
         names = [n for s in starter_schemas() for x in s.nodes for n in (x.label, *x.examples)]
         self._known = dict(zip(names, self.sentences.array(names), strict=True))
+        self.kinds = _QuickKinds(names)
 
     def __call__(self, items: Sequence[Graph | Schema]) -> list[SignedGraph]:
         if not all(isinstance(item, Graph) for item in items):

@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from causegraph.records.graph_parts import Edge, Mention, Node, Span
     from causegraph.records.schema import Schema
     from causegraph.records.schema_results import Cluster, Motif, Prediction, Resemblance
-    from causegraph.records.summaries import Summary
+    from causegraph.records.summaries import Case, Cases, Summary
 
 __all__ = [
-    "CausegraphError", "Chain", "Cluster", "Columns", "Document", "Edge", "Explanation",
-    "Extractor", "Filter", "Finding", "Graph", "Library", "Link", "Mention", "Motif", "Node",
-    "Prediction", "Report", "Resemblance", "Schema", "Span", "Summary",
+    "Case", "Cases", "CausegraphError", "Chain", "Cluster", "Columns", "Document", "Edge",
+    "Explanation", "Extractor", "Filter", "Finding", "Graph", "Library", "Link", "Mention", "Motif",
+    "Node", "Prediction", "Report", "Resemblance", "Schema", "Span", "Summary",
 ]  # fmt: skip
 
 _MODULES = {
@@ -37,7 +37,7 @@ _MODULES = {
     "records.graph_parts": ["Edge", "Mention", "Node", "Span"],
     "records.schema": ["Schema"],
     "records.schema_results": ["Cluster", "Motif", "Prediction", "Resemblance"],
-    "records.summaries": ["Summary"],
+    "records.summaries": ["Case", "Cases", "Summary"],
 }
 
 

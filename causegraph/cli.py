@@ -1,5 +1,6 @@
 """The `causegraph` command. So that `--help` is quick, it imports the rest only for a command."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -68,4 +69,5 @@ def main(context: click.Context) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A locale's encoding may lack some letters.
         sys.stdout.reconfigure(encoding="utf-8")
     show_notices()
+    gc.set_threshold(100_000)  # A summary makes many small objects, and little garbage.
     context.obj = context.with_resource(Library())

@@ -23,6 +23,7 @@ from causegraph.ingest.pipeline import GraphSource, Pipeline, choose_stages
 from causegraph.ingest.report import Report
 from causegraph.ingest.upkeep import Upkeep
 from causegraph.ingest.writing import GraphWriter
+from causegraph.kinds.editing import KindEditor
 from causegraph.loader.files import Source, read_documents
 from causegraph.loader.tables import Columns
 from causegraph.models.embedding.graphs import GraphEmbedder
@@ -31,6 +32,7 @@ from causegraph.models.extractor import Extractor
 from causegraph.questions.asking import Questions
 from causegraph.questions.event_search import Match
 from causegraph.questions.explaining import explain
+from causegraph.questions.summary import Counting
 from causegraph.questions.trails import Question, WalkRules
 from causegraph.records.chains import Chain
 from causegraph.records.corrections import Action, Correction
@@ -46,7 +48,7 @@ from causegraph.records.schema_results import (
     Prediction,
     Resemblance,
 )
-from causegraph.records.summaries import Summary
+from causegraph.records.summaries import Cases, Summary
 from causegraph.review.reviewer import Reviewer
 from causegraph.schemas.catalogue import SchemaCatalogue
 from causegraph.server.private import PrivateServer
@@ -97,7 +99,10 @@ class Library:
         self._documents = Documents(self.database)
         self._writer = GraphWriter(self._documents, GraphEmbedder())
         self._upkeep = Upkeep(self._documents, self._writer)
-        self._questions = Questions(self._documents, self._writer.embed.sentences)
+        self._questions = Questions(
+            self._documents, self._writer.embed.sentences, self._writer.kinds
+        )
+        self.kinds = KindEditor(self._documents, self._writer.kinds)
         self._catalogue = SchemaCatalogue(self._documents, self._upkeep)
         self._reviewer = Reviewer(self._documents, self._writer.revise)
 
@@ -185,6 +190,7 @@ class Library:
         yield (pipeline := Pipeline(self._documents, self._writer, *options))
         if matched := matched_documents(self.database, pipeline.progress.replaced):
             self._matcher.match_again(matched)
+        self._upkeep.settle_kinds_if_quick()
 
     def _chosen(self, ids: OneOrMore) -> list[str]:
         return self._documents.resolve_all(_several(ids)) or self._documents.ids()
@@ -196,6 +202,7 @@ class Library:
     def delete(self, ids: OneOrMore) -> list[str]:
         """Remove documents, or a table's rows. If any is unknown, none is removed."""
         delete_documents(self.database, found := self._documents.resolve_all(_several(ids)))
+        self._writer.kinds.settled()  # A kind that was discovered is named in its documents' words.
         return found
 
     def show(self, id: str) -> Graph:
@@ -237,19 +244,28 @@ class Library:
         """The nodes that a question may mean, closest first: a few hundred, unless `every`."""
         return self._questions.find(_several(text), only, every).matches
 
+    def cases(self, text: OneOrMore, *, also: OneOrMore = (), only: Filter = _ALL) -> Cases:
+        """Every document that tells of an event, and the others that have its words."""
+        return self._questions.cases([*_several(text), *_several(also)], only)
+
     def ask(
         self,
         question: Question,
-        text: OneOrMore,
+        text: OneOrMore | None = None,
         *,
         also: OneOrMore = (),
         summary: bool | None = None,
         only: Filter = _ALL,
+        omissions: bool = False,
+        roots: bool = False,
+        by: str | None = None,
+        codebook: str | Path | None = None,
         **rules: Any,
     ) -> Summary | list[Chain]:
         """Ask "why", "effects" or "stops". By default it is a summary if many documents match."""
-        texts = [*_several(text), *_several(also)]
-        return self._questions.answer(texts, WalkRules(question, **rules), only, summary)
+        texts = [*_several(() if text is None else text), *_several(also)]
+        counting = Counting(omissions, roots, by, codebook)
+        return self._questions.answer(texts, WalkRules(question, **rules), only, summary, counting)
 
     def why(
         self,
@@ -283,8 +299,13 @@ class Library:
         texts = [*_several(text), *_several(also)]
         return self._questions.chains(texts, WalkRules("stops", **rules), only)
 
-    def summary(self, text: OneOrMore, question: Question = "why", **options: Any) -> Summary:
-        """Count over all the documents that tell of an event. The options are those of `why`."""
+    def summary(
+        self, text: OneOrMore | None = None, question: Question = "why", **options: Any
+    ) -> Summary:
+        """Count over the cases of an event, or with no `text`, over each document's own outcome.
+
+        The options are those of `why` and of `ask`.
+        """
         return cast(Summary, self.ask(question, text, summary=True, **options))
 
     def chains(
@@ -311,7 +332,7 @@ class Library:
         timeout: float = 60,
     ) -> list[Row]:
         """The rows of a Cypher query, which may change the database only with `write`."""
-        self._upkeep.refresh_concepts()
+        self._upkeep.refresh_shared()
         return self.database.query(cypher, dict(parameters or {}), write, timeout)
 
     def cookbook(self, name: str, parameters: Mapping[str, object] | None = None) -> list[Row]:
@@ -475,7 +496,7 @@ class Library:
     def start(self) -> None:
         """Start the server, and make the library if it is not there."""
         self.database.create()
-        self._upkeep.refresh_concepts()
+        self._upkeep.refresh_shared()
 
     def stop(self) -> bool:
         """Stop the private server, and say whether it was running."""

@@ -7,4 +7,6 @@ DOCUMENT_CHARACTERS = 2_000_000  # About 600 pages. Its graph must fit in one tr
 QUOTE_CHARACTERS = 1000  # Of a longer sentence, only the words around a link's ends are quoted.
 NESTING = 64  # Of metadata.
 QUESTION_CHARACTERS = 10_000
+QUESTION_PARTS = 50  # The events that one question may join by "or".
+GROUPS = 1000  # Of a cross-tab.
 QUERY_SECONDS = 120

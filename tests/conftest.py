@@ -36,7 +36,9 @@ def _own_environment(tmp_path_factory):
         for name in [
             name
             for name in os.environ
-            if name.startswith(("NEO4J_", "CAUSEGRAPH_LLM_", "CAUSEGRAPH_GRAPH_"))
+            if name.startswith(
+                ("NEO4J_", "CAUSEGRAPH_LLM_", "CAUSEGRAPH_GRAPH_", "CAUSEGRAPH_KIND_")
+            )
         ]:
             patch.delenv(name)
         # These servers live for minutes, so Java's second compiler would only take their time.

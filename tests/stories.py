@@ -1,6 +1,7 @@
 """Small graphs for tests."""
 
-from itertools import product
+import re
+from itertools import pairwise, product
 
 from causegraph import Edge, Graph, Mention, Node, Span
 from causegraph.records.arrows import parse_chain, relation_of
@@ -84,3 +85,83 @@ RESIN = {
 }
 PAIRS = product(["hard frost", "long drought"], ["ENABLES", "BLOCKS"], ["crop loss", "price rise"])
 GRAPHS = [story(f"g{number}", (*link, 1)) for number, link in enumerate(PAIRS)]
+
+_MARKED = re.compile(r"\[(.+?)\]\{(\w+)\}")
+
+
+def accident(id, marked, **fields):
+    """A graph from prose in which each event is marked `[its *name]{its role}`.
+
+    Each leads to the next. With no star, its trigger is its first past tense, or its last word.
+    """
+    text, nodes, done = "", [], 0
+    for found in _MARKED.finditer(marked):
+        text += marked[done : found.start()]
+        word = re.search(r"(?<=\*)\w+", found[1]) or re.search(r"\w+ed\b|fell|\w+$", found[1])
+        name, start = found[1].replace("*", ""), len(text) + word.start() - ("*" in found[1])
+        phrase = Span(start=len(text), end=len(text) + len(name))
+        mention = Mention(start=start, end=start + len(word[0]), phrase=phrase)
+        key = f"n{len(nodes) + 1}"
+        nodes.append(Node(id=key, kind="event", label=name, role=found[2], mentions=[mention]))
+        text, done = text + name, found.end()
+    text += marked[done:]
+    whole = [Span(start=0, end=len(text))]
+    edges = [
+        Edge(source=a.id, target=b.id, relation="ENABLES", confidence=0.9, evidence=whole)
+        for a, b in pairwise(nodes)
+    ]
+    return Graph(id=id, text=text, nodes=nodes, edges=edges, **fields)
+
+
+def accidents():
+    north, south = ({"metadata": {"site": site}} for site in ("north", "south"))
+    return [
+        accident(
+            "roof",
+            "[The tiles were icy]{cause}. [The roofer fell from the eaves]{outcome}.",
+            date="2021-03-01",
+            **north,
+        ),
+        accident(
+            "ladder",
+            "[The floor was wet]{cause}, so [the ladder *slid out]{step} "
+            "and [the painter fell six feet]{outcome}.",
+            date="2021-07-09",
+            **south,
+        ),
+        accident(
+            "scaffold",
+            "[The mason had not *clipped on his lanyard]{cause} "
+            "when [he fell from the scaffold]{outcome}.",
+            date="2022-01-05",
+            **north,
+        ),
+        accident(
+            "beam",
+            "[He was not *wearing a harness]{cause}, and [plunged 20 feet from a beam]{outcome}.",
+            date="2022-11-30",
+            **south,
+        ),
+        accident(
+            "unlinked", "On Friday an apprentice fell to the ground and was taken to hospital."
+        ),
+        accident("talk", "The crew attended a talk on fall protection."),
+        accident(
+            "line",
+            "[The boom touched an overhead power line]{cause}, "
+            "and [the rigger was electrocuted]{outcome}.",
+        ),
+        accident(
+            "panel",
+            "[The panel had not been locked out]{cause}, "
+            "so [the fitter got an electric shock]{outcome}.",
+        ),
+        accident(
+            "forklift",
+            "[The driver took the corner too fast]{cause} and [the forklift tipped over]{outcome}.",
+        ),
+        accident(
+            "tractor", "[The slope was steep]{cause}, and [the tractor rolled over]{outcome}."
+        ),
+        accident("pallet", "[A strap snapped]{cause} and [a pallet fell from the rack]{outcome}."),
+    ]

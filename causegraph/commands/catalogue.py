@@ -14,12 +14,14 @@ SUMMARIES = {
     "export": {"export": "Write the library, or part of it, to standard output."},
     "explanation": {"explain": "Tell a document's story: its outcome, causes and fix."},
     "questions": {
+        "cases": "List the documents that tell of an event.",
         "why": "Show the causal chains that end at an event.",
         "effects": "Show the causal chains that start at an event.",
         "chains": "Show the causal chains from one event to another.",
         "stops": "Show what ended or prevented an event, or failed to.",
         "conflicts": "Show the links on which documents disagree.",
     },
+    "kinds": {"kinds": "List, show, rename, merge, import or export the kinds of event."},
     "inspection": {
         "show": "Show one document's links as chains.",
         "list": "List the documents.",
@@ -51,9 +53,10 @@ SUMMARIES = {
     "training": {
         "train": "Fine-tune iLIF or the generator on graph files.",
         "train-gat": "Train the network that embeds whole graphs.",
+        "train-kinds": "Train the model that gives events their kinds.",
         "datasets": "Download corpora, and prepare training data.",
     },
-    "evaluation": {"evaluate": "Measure extraction, similarity, clustering or matching."},
+    "evaluation": {"evaluate": "Measure extraction, kinds, similarity, clustering or matching."},
 }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from causegraph.commands.coded_evaluation import CODED_EVALUATIONS
 from causegraph.commands.options import (
     EXISTING_FILE,
     EXISTING_FOLDER,
@@ -45,9 +46,9 @@ _benchmark_options = together(
 )
 
 
-@click.group(commands=EVALUATIONS)
+@click.group(commands=[*EVALUATIONS, *CODED_EVALUATIONS])
 def evaluate() -> None:
-    """Measure extraction, similarity, clustering and matching, or run a paper's benchmark."""
+    """Measure extraction, kinds, similarity, clustering and matching, or run a benchmark."""
 
 
 @evaluate.command()

@@ -5,7 +5,7 @@ import re
 _KEYWORDS = (
     *("about", "actors", "cluster", "concurrency", "condition", "device", "endpoint", "id_prefix"),
     *("level", "llm_model", "min_support", "mirror", "name", "output", "precision", "prune", "ray"),
-    *("replace", "style", "timeout", "write"),
+    *("by", "codebook", "omissions", "replace", "roots", "style", "timeout", "write"),
 )
 FLAGS = {keyword: f"--{keyword.replace('_', '-')}" for keyword in _KEYWORDS} | {
     "Columns.text": "--text-column",

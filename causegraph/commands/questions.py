@@ -1,10 +1,12 @@
 """Commands that ask why, what followed, and what stopped it."""
 
+import sys
 from typing import Any
 
 import click
 
 from causegraph.commands.options import (
+    EXISTING_FILE,
     Decorator,
     filter_options,
     showing_cypher,
@@ -15,7 +17,6 @@ from causegraph.commands.printing.chains import (
     print_causes,
     print_chains,
     print_stops,
-    print_summary,
 )
 from causegraph.commands.printing.output import (
     format_option,
@@ -25,6 +26,7 @@ from causegraph.commands.printing.output import (
     print_rows,
     quote_text,
 )
+from causegraph.commands.printing.summaries import print_cases, print_summary
 from causegraph.errors import EMPTY
 from causegraph.library import Library
 from causegraph.questions.trails import DEEPEST, Question
@@ -42,15 +44,26 @@ _common_options = together(
     filter_options,
     showing_cypher,
 )
+_also_option = click.option(
+    "--also", multiple=True, help="Other words for the event; may be repeated."
+)
 _summary_options = together(
-    click.argument("text"),
-    click.option("--also", multiple=True, help="Other words for the event; may be repeated."),
+    click.argument("text", required=False),
+    _also_option,
     click.option(
         "--summary/--no-summary",
         default=None,
-        help="Count over all the documents. [default: in a table, if many match]",
+        help="Count by kind over all the cases, or with no TEXT, over each document's outcome. "
+        "[default: in a table, if many match]",
     ),
-    top_option(10),
+    click.option("--by", metavar="year|month|COLUMN", help="Summarise each group of cases."),
+    click.option("--long", is_flag=True, help="Summarise in a row for each case and kind."),
+    click.option("--codebook", type=EXISTING_FILE, help="Summarise by this TOML file's kinds."),
+    click.option(
+        "--top",
+        type=click.IntRange(1),
+        help="The most answers. [default: 10, or all with --long or --codebook]",
+    ),
 )
 
 
@@ -68,22 +81,56 @@ def _walk_options(depth: int) -> Decorator:
 
 
 def _answer(
-    library: Library, question: Question, summary: bool | None, format: str, **options: Any
+    library: Library,
+    question: Question,
+    summary: bool | None,
+    long: bool,
+    top: int | None,
+    format: str,
+    **options: Any,
 ) -> None:
     """JSON and CSV keep one form, however many documents match."""
+    counts = [options.get(name) for name in ("by", "codebook", "omissions", "roots")]
+    if long or any(counts) or (options["text"] is None and not options["also"]):
+        if summary is False:
+            raise click.UsageError("--no-summary needs TEXT, and takes no option of a summary.")
+        summary = True
     answer = library.ask(
-        question, summary=summary if format == "table" else bool(summary), **options
+        question,
+        summary=summary if format == "table" else bool(summary),
+        top=top or (sys.maxsize if long or options["codebook"] else 10),
+        **options,
     )
     if isinstance(answer, Summary):
         if not summary:
             notice("Many documents match, so this is a summary. --no-summary shows chains.")
-        print_summary(answer, question, format)
+        print_summary(answer, question, format, "omission" * options.get("omissions", 0), long)
     else:
         {"why": print_causes, "stops": print_stops}.get(question, print_chains)(answer, format)
 
 
 @click.command()
+@click.argument("text")
+@_also_option
+@click.option("--mentions", is_flag=True, help="Show the documents that only have the words.")
+@format_option
+@click.pass_obj
+@filter_options
+@showing_cypher
+def cases(library: Library, mentions: bool, format: str, **options: Any) -> None:
+    """List every document that tells of an event, in whatever words.
+
+    \b
+      causegraph cases electrocutions --since 2020
+      causegraph cases "fire or explosion" --format csv > fires.csv
+    """
+    print_cases(library.cases(**options), mentions, format)
+
+
+@click.command()
 @_summary_options
+@click.option("--omissions", is_flag=True, help="Summarise the safeguards that were missing.")
+@click.option("--roots", is_flag=True, help="Summarise the root causes alone.")
 @_walk_options(depth=4)
 @_common_options
 def why(library: Library, **options: Any) -> None:
@@ -91,7 +138,8 @@ def why(library: Library, **options: Any) -> None:
 
     \b
       causegraph why "the town flooded"
-      causegraph why "a worker fell" --summary --exclude forklift
+      causegraph why "a worker fell" --summary --by year
+      causegraph why --summary --omissions
     """
     _answer(library, "why", **options)
 
@@ -158,4 +206,4 @@ def conflicts(library: Library, format: str, **options: Any) -> None:
             indented(quote_text(" ".join(each["quotes"]), each["pages"] or []), 5)
 
 
-COMMANDS = [why, effects, chains, stops, conflicts]
+COMMANDS = [cases, why, effects, chains, stops, conflicts]

@@ -143,6 +143,41 @@ def train_gat(paths: list[str], output: Path, epochs: int, seed: int) -> None:
     notice(f"Saved the model. Set CAUSEGRAPH_GRAPH_MODEL={output} and run `causegraph reembed`.")
 
 
+@click.command("train-kinds")
+@paths_argument
+@click.option("--labels", type=EXISTING_FOLDER, required=True, help="A folder like labels/kinds.")
+@click.option("--catalogue", type=EXISTING_FILE, help="The kinds. [default: the shipped ones]")
+@click.option(
+    "--without", metavar="KIND", multiple=True, help="Leave it, and those under it, untaught."
+)
+@click.option("--output", type=NEW_FOLDER, required=True, help="For the model and its checkpoint.")
+@click.option(
+    "--epochs", type=click.IntRange(1), default=4, show_default=True, help="Passes over the labels."
+)
+@device_option
+@seed_option
+@format_option
+def train_kinds(
+    paths: list[str],
+    labels: Path,
+    catalogue: Path | None,
+    without: list[str],
+    output: Path,
+    format: str,
+    **run: Any,
+) -> None:
+    """Train the model that gives events their kinds. PATH has the graphs that were labelled.
+
+    \b
+      causegraph train-kinds train.jsonl --labels labels/kinds --output my-kinds
+    """
+    from causegraph.training.kinds import train_on_labels
+
+    scores = train_on_labels(read_graphs(paths), labels, catalogue, without, output, **run)
+    notice(f"Saved the model. Use it with CAUSEGRAPH_KIND_MODEL={output}")
+    print_rows([scores], format)
+
+
 @click.group()
 def datasets() -> None:
     """Download corpora, and prepare training data."""
@@ -176,4 +211,4 @@ def join_labels(labels: Path, data: Path, held_out: bool) -> None:
     print_graph_file(read_labels(labels, data, held_out))
 
 
-COMMANDS = [train, train_gat, datasets]
+COMMANDS = [train, train_gat, train_kinds, datasets]

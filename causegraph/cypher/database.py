@@ -11,6 +11,7 @@ from tempfile import mkdtemp
 from typing import Any, TypeVar
 
 from causegraph.cypher.connection import Connection, Row, Run
+from causegraph.cypher.kinds import note_change
 from causegraph.cypher.migrate import FORMAT, check_format, migrate
 from causegraph.errors import FormatError, NotFoundError
 from causegraph.server.private import USERNAME, PrivateServer
@@ -192,3 +193,5 @@ def _recount(run: Run) -> None:
     for name in "refresh_support", "refresh_clusters", "refresh_concepts":
         run(name, uids=row["uids"])
     run("delete_unused_types")
+    run("delete_unused_kinds")
+    note_change(run)

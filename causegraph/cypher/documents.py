@@ -3,17 +3,21 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 
 from causegraph.cypher.connection import Row, Run
 from causegraph.cypher.database import Database
 from causegraph.cypher.graph_reading import to_graph
 from causegraph.cypher.keys import checksum, uid
+from causegraph.cypher.kinds import to_story
 from causegraph.errors import EMPTY, NotFoundError
 from causegraph.records.batching import chunks
 from causegraph.records.corrections import Correction, is_correction
 from causegraph.records.graph import Document, Graph
+from causegraph.records.story import Story
 
 _BATCH = 50
 _COUNTED = "documents", "events", "participants", "enables", "blocks", "event_types", "schemas"
@@ -72,6 +76,18 @@ class Documents:
     def graphs(self, ids: Iterable[str]) -> Iterator[Graph]:
         for some in chunks(ids, _BATCH):
             yield from map(to_graph, self.database.read("graphs", uids=document_uids(some)))
+
+    def stories(self, ids: Iterable[str], links: bool = False) -> Iterator[list[Story]]:
+        """In batches. The next is fetched while one is in use."""
+
+        def read(some: Sequence[str]) -> list[Row]:
+            return self.database.read("stories", uids=document_uids(some), links=links)
+
+        with ThreadPoolExecutor(1, "reader") as thread:
+            fetches = (thread.submit(read, some) for some in chunks(ids, 10 * _BATCH))
+            for fetch, _ in pairwise(chain(fetches, [None])):
+                assert fetch
+                yield list(map(to_story, fetch.result()))
 
     def in_file(self, file: str) -> dict[str, str]:
         """The ids of the documents whose text is in a file, each with its text's checksum."""

@@ -9,6 +9,7 @@ from causegraph.cypher.connection import Row, cypher
 
 _HOUSEKEEPING = {"library", "tally", "document_states", "document_names", "document_ids"}
 _HOUSEKEEPING |= {"any_document", "moved_documents", "files_named", "filter_counts"}
+_HOUSEKEEPING |= {"kind_edits", "stored_kinds", "stale_kinds", "nodes_of_no_kind"}
 
 
 def literal(value: Any) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from causegraph.cypher.connection import Row
@@ -49,6 +50,10 @@ class GraphEntry:
     correction_states: Sequence[Mapping[str, bool]] = ()
     abstraction: tuple[Schema, SignedGraph] | None = None
 
+    @cached_property
+    def content(self) -> str:
+        return content_checksum(self.graph)
+
 
 def concept_rows(graph: Graph, concepts: Mapping[str, Concept]) -> Iterator[Row]:
     ids = _node_ids(graph)
@@ -78,7 +83,7 @@ def whole_vectors(signed: SignedGraph) -> Row:
 
 
 def document_rows(entry: GraphEntry) -> Iterator[Row]:
-    row = _document_row(entry.graph, _node_ids(entry.graph))
+    row = _document_row(entry.graph, _node_ids(entry.graph), entry.content)
     yield row | {"vectors": whole_vectors(entry.signed)}
 
 
@@ -123,7 +128,7 @@ def _node_ids(graph: Graph) -> dict[str, str]:
     return ids
 
 
-def _document_row(graph: Graph, stored: Mapping[str, str]) -> Row:
+def _document_row(graph: Graph, stored: Mapping[str, str], content: str) -> Row:
     corrections = graph.model_dump(include={"corrections"})["corrections"]
     document = graph.model_dump(
         include={"id", "title", "text", "source", "date", "date_source"}
@@ -150,7 +155,7 @@ def _document_row(graph: Graph, stored: Mapping[str, str]) -> Row:
             "uid": uid("graph", graph.id),
             "id": graph.id,
             "input_sha256": input_checksum(graph, graph.provenance),
-            "content_sha256": content_checksum(graph),
+            "content_sha256": content,
             "provenance": json.dumps(graph.provenance),
             "triggers": json.dumps(triggers),
         },
@@ -160,7 +165,7 @@ def _document_row(graph: Graph, stored: Mapping[str, str]) -> Row:
 def move_row(old_id: str, graph: Graph) -> Row:
     """A row of move_documents.cypher. `graph` has the new id."""
     ids = _node_ids(graph)
-    return _document_row(graph, ids) | {
+    return _document_row(graph, ids, content_checksum(graph)) | {
         "old": uid("document", old_id),
         "nodes": ids,
         "corrections": [_correction_uid(graph, at) for at in range(len(graph.corrections))],

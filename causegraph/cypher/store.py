@@ -9,6 +9,7 @@ from causegraph.cypher.connection import Row, Run
 from causegraph.cypher.database import Database
 from causegraph.cypher.documents import Held, document_uids, read_states
 from causegraph.cypher.keys import uid
+from causegraph.cypher.kinds import Assignment, note_change
 from causegraph.cypher.rows import (
     Concept,
     GraphEntry,
@@ -40,6 +41,7 @@ def _removing_shared(run: Run, ids: Sequence[str]) -> Iterator[None]:
         for tidy in "refresh_clusters", "refresh_concepts":
             run(tidy, uids=shared)
         run("delete_unused_types")
+        run("delete_unused_kinds")
 
 
 def _remove_graphs(run: Run, ids: Sequence[str]) -> None:
@@ -50,7 +52,11 @@ def _remove_graphs(run: Run, ids: Sequence[str]) -> None:
 
 
 def write_graphs(
-    database: Database, entries: Sequence[GraphEntry], expected: Held, models: VectorModels
+    database: Database,
+    entries: Sequence[GraphEntry],
+    kinds: Assignment,
+    expected: Held,
+    models: VectorModels,
 ) -> Mapping[str, Sequence[str]] | None:
     """Store graphs in one transaction, and return the schemas that any of them no longer fits.
 
@@ -77,6 +83,8 @@ def write_graphs(
             for query, rows_of in parts.items():
                 for rows in chunks(chain.from_iterable(map(rows_of, entries)), _ROWS):
                     run(query, rows=rows, model=models.graphs)
+            kinds.write(run)
+        note_change(run)
         abstractions = [(*e.abstraction, e.graph.id) for e in entries if e.abstraction]
         write_schemas(run, abstractions, models.graphs)
         return lost
@@ -95,6 +103,7 @@ def delete_documents(database: Database, ids: Sequence[str]) -> None:
         with _removing_shared(run, some):
             _remove_graphs(run, some)
             run("delete_documents", uids=document_uids(some))
+        note_change(run)
 
     for some in chunks(ids, _DOCUMENTS):
         database.write(partial(work, some))

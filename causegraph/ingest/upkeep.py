@@ -1,4 +1,4 @@
-"""Keep a library's vectors, concepts and starter schemas fit for this release and its models."""
+"""Keep a library's vectors, concepts, kinds and starter schemas fit for this release."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +20,7 @@ from causegraph.records.schema import Schema
 log = logging.getLogger(__name__)
 
 _BATCH = 100
+_SMALL = 150_000  # Nodes of every label.
 _UNFINISHED = "an unfinished `causegraph reembed`"
 
 
@@ -44,6 +45,17 @@ class Upkeep:
         """The starter schemas can be read and matched before there is a library."""
         self._database.create_temporary()
         self.prepare()
+
+    def refresh_shared(self) -> None:
+        """Before the library is read in Cypher."""
+        self.refresh_concepts()
+        if self._database.read("any_document"):
+            self._writer.kinds.settled()
+
+    def settle_kinds_if_quick(self) -> None:
+        """Discovery reads the whole library. In a large one it waits until kinds are asked for."""
+        if self._database.read("tally")[0]["tally"][0] <= _SMALL:
+            self._writer.kinds.settled()
 
     def refresh_concepts(self) -> None:
         """Join the nodes of a library that has just been upgraded to their concepts."""

@@ -13,28 +13,37 @@ from causegraph.cypher.schemas import write_schemas
 from causegraph.cypher.store import write_graphs
 from causegraph.cypher.vectors import VectorModels
 from causegraph.ingest.concepts import concepts_of
+from causegraph.kinds.keeping import KindKeeper
 from causegraph.models.embedding.graphs import GraphEmbedder
 from causegraph.records.batching import chunks
 from causegraph.records.graph import Graph
+from causegraph.records.kinds import Events
 from causegraph.records.quotes import storable
 from causegraph.records.schema import Schema, abstract
 from causegraph.records.signed_graph import SignedGraph
+from causegraph.records.story import Story
 from causegraph.review.replay import corrected, is_placed, is_stale
 
 _SCHEMAS = 50  # In one transaction.
 
 
 class GraphBatch(NamedTuple):
-    """Graphs, with their `vectors` by id once they have been embedded."""
+    """Graphs, with their `vectors` and `events` by id once they have been embedded."""
 
     graphs: Sequence[Graph]
     vectors: Mapping[str, SignedGraph] = {}
+    events: Mapping[str, Events] = {}
 
 
 def embedded(batch: GraphBatch, embed: GraphEmbedder) -> GraphBatch:
-    """With the vectors that it lacks."""
-    lacking = embed([graph for graph in batch.graphs if graph.id not in batch.vectors])
-    return GraphBatch(batch.graphs, {**batch.vectors, **{each.id: each for each in lacking}})
+    """With the vectors and events that it lacks."""
+    lacking = [graph for graph in batch.graphs if graph.id not in batch.vectors]
+    ids = [graph.id for graph in lacking]
+    return GraphBatch(
+        batch.graphs,
+        {**batch.vectors, **dict(zip(ids, embed(lacking), strict=True))},
+        {**batch.events, **dict(zip(ids, embed.kinds.events(lacking), strict=True))},
+    )
 
 
 class Written(NamedTuple):
@@ -49,6 +58,7 @@ class Written(NamedTuple):
 class GraphWriter:
     def __init__(self, documents: Documents, embed: GraphEmbedder) -> None:
         self._documents, self._database, self.embed = documents, documents.database, embed
+        self.kinds = KindKeeper(documents, embed.kinds)
 
     @property
     def models(self) -> VectorModels:
@@ -81,7 +91,8 @@ class GraphWriter:
                 else:
                     graphs.append(corrected(storable(graph), state.corrections if state else ()))
             vectors = {g.id: batch.vectors[g.id] for g in graphs if not g.corrections}
-            if (lost := self._commit(GraphBatch(graphs, vectors), held)) is not None:
+            lost = self._commit(GraphBatch(graphs, vectors, batch.events), held)
+            if lost is not None:
                 return Written(graphs, {graph.id for graph in graphs} & set(held), refused, lost)
 
     def revise(self, id: str, change: Callable[[Graph], Graph]) -> None:
@@ -102,9 +113,11 @@ class GraphWriter:
             self._database.write(partial(work, made))
 
     def _commit(self, batch: GraphBatch, held: Held) -> Mapping[str, Sequence[str]] | None:
-        graphs, vectors = embedded(batch, self.embed)
+        graphs, vectors, events = embedded(batch, self.embed)
         entries = [self.entry(graph, vectors[graph.id]) for graph in graphs]
-        return write_graphs(self._database, entries, held, self.models)
+        stories = [Story.of(graph, events[graph.id]) for graph in graphs]
+        kinds = self.kinds.assignment(stories, [entry.content for entry in entries])
+        return write_graphs(self._database, entries, kinds, held, self.models)
 
     def entry(self, graph: Graph, signed: SignedGraph) -> GraphEntry:
         states = [

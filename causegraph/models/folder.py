@@ -16,6 +16,7 @@ SHIPPED = Path(__file__).parent / "weights"
 SHIPPED_BY_NAME = {"base": SHIPPED, "large": SHIPPED / "large"}
 SHIPPED_GENERATOR = SHIPPED / "generator"
 SHIPPED_GAT = SHIPPED / "gat"
+SHIPPED_KINDS = SHIPPED / "kinds"
 _CONFIG, WEIGHTS = "config.json", "model.safetensors"
 
 

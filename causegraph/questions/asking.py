@@ -1,22 +1,28 @@
 """Answer a question: its words go down once to matches and rows, and come up as an answer."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from causegraph.cypher.connection import Row
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.vectors import check_node_model
+from causegraph.errors import EMPTY, InputError
+from causegraph.kinds.keeping import KindKeeper
+from causegraph.kinds.scheme import Codebook
+from causegraph.loader.codebook import read_codebook
 from causegraph.models.embedding.sentences import Embedder
+from causegraph.questions.cases import CaseSearch
 from causegraph.questions.chains import ChainSearch
 from causegraph.questions.event_search import EventSearch, FoundEvents
 from causegraph.questions.filtering import passing_documents
-from causegraph.questions.summary import summarise
+from causegraph.questions.reaching import Reach
+from causegraph.questions.summary import Counting, Tally
 from causegraph.questions.trails import WalkRules
 from causegraph.records.chains import Chain
 from causegraph.records.filter import Filter
-from causegraph.records.summaries import Summary
+from causegraph.records.summaries import Cases, Summary
 
 log = logging.getLogger(__name__)
 
@@ -27,12 +33,36 @@ _LACKS = {"why": "no cause of", "effects": "no effect of", "stops": "nothing tha
 class Questions:
     """A question's `texts` are wordings of one event."""
 
-    def __init__(self, documents: Documents, embed: Embedder) -> None:
-        self._documents, self._database, self._embed = documents, documents.database, embed
+    def __init__(self, documents: Documents, embed: Embedder, kinds: KindKeeper) -> None:
+        self._documents, self._database = documents, documents.database
+        self._embed, self._kinds = embed, kinds
+
+    def _search(self, texts: Sequence[str], only: Filter) -> CaseSearch:
+        """Its `documents` are none at all if there is nothing to search, and then it says why."""
+        passed = passing_documents(only, self._database)
+        if passed is None and not self._database.read("any_document"):
+            log.info(EMPTY)
+            passed = []
+        return CaseSearch(self._documents, self._kinds.settled(), texts, only, passed)
+
+    def _events(self, search: CaseSearch, every: bool = False) -> FoundEvents:
+        if not search.readings:
+            raise InputError('Chains need an event. Name one, such as "the town flooded".')
+        if search.documents == []:
+            return FoundEvents([], [])
+        check_node_model(self._database.properties(), self._embed.name)
+        return EventSearch(self._database, self._embed, search).find(every)
 
     def find(self, texts: Sequence[str], only: Filter, every: bool = False) -> FoundEvents:
-        check_node_model(self._database.properties(), self._embed.name)
-        return EventSearch(self._database, self._embed).find(texts, only, every)
+        return self._events(self._search(texts, only), every)
+
+    def cases(self, texts: Sequence[str], only: Filter) -> Cases:
+        if not (search := self._search(texts, only)).readings:
+            raise InputError('Cases need an event. Name one, such as "a worker fell".')
+        found = search.cases()
+        if not (found.cases or found.mentions or search.documents == []):
+            log.info(search.why_none())
+        return found
 
     def chains(self, texts: Sequence[str], rules: WalkRules, only: Filter) -> list[Chain]:
         return self._outward(self.find(texts, only), rules)
@@ -44,22 +74,47 @@ class Questions:
             _tell_of_lack(_LACKS[rules.question], found, rules)
         return chains
 
-    def summary(self, found: FoundEvents, rules: WalkRules) -> Summary:
-        asked = defaultdict(set)
-        for match in found.events:
-            asked[match.document].add(match.key)
-        stories = ((graph, asked[graph.id]) for graph in self._documents.graphs(sorted(asked)))
-        summary = summarise(stories, rules, self._embed.array)
-        return summary.model_copy(update={"exact": found.exact, "near": found.near_names()})
+    def summary(
+        self, texts: Sequence[str], rules: WalkRules, only: Filter, counting: Counting
+    ) -> Summary:
+        """With no `texts`, it is of each document's own outcome."""
+        if not texts and (only.type or only.exclude):
+            raise InputError("An event's type and excluded words narrow an event. Name that event.")
+        return self._count(self._search(texts, only), rules, counting)
+
+    def _count(self, search: CaseSearch, rules: WalkRules, counting: Counting) -> Summary:
+        scheme, file = search.scheme, counting.codebook
+        reader = scheme.reader.of_causes() if rules.question == "why" else scheme.reader
+        codebook = None if file is None else Codebook(read_codebook(Path(file)), reader)
+        family = {id for reading in search.readings for id in reading.family}
+        reach = Reach(rules, scheme.tree, family if search.readings else None)
+        tally = Tally(reach, counting, codebook)
+        for batch in search.batches(search.candidates(), links=True):
+            tally.add(batch)
+        summary = tally.summary()
+        summary.readings = search.described()
+        if search.readings and not tally and search.documents != []:
+            summary.near = EventSearch(self._database, self._embed, search).nearest_names()
+            log.info(search.why_none())
+        return summary
 
     def answer(
-        self, texts: Sequence[str], rules: WalkRules, only: Filter, summary: bool | None
+        self,
+        texts: Sequence[str],
+        rules: WalkRules,
+        only: Filter,
+        summary: bool | None,
+        counting: Counting,
     ) -> Summary | list[Chain]:
         """If `summary` is None, the number of documents that tell of the event decides."""
-        found = self.find(texts, only, every=summary is not False)
-        if summary is None and len({match.document for match in found.events}) >= _MANY:
-            summary = True
-        return self.summary(found, rules) if summary else self._outward(found, rules)
+        if counting != Counting() and summary is False:
+            raise InputError("`omissions`, `roots`, `by` and `codebook` are for a summary alone.")
+        if summary or (summary is None and (counting != Counting() or not texts)):
+            return self.summary(texts, rules, only, counting)
+        found = self._events(search := self._search(texts, only))
+        if summary is None and found.documents >= _MANY:
+            return self._count(search, rules, counting)
+        return self._outward(found, rules)
 
     def between(self, source: str, target: str, rules: WalkRules, only: Filter) -> list[Chain]:
         if not (sources := self.find([source], replace(only, type=None))).events:

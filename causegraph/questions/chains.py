@@ -13,7 +13,7 @@ _BEAM = 400
 _WIDEST = 5000
 
 
-def _signature(trail: Trail) -> str:
+def _signature(trail: Trail[Link]) -> str:
     """A trail is a fragment of another when its signature is inside the other's."""
     return trail.start + "".join(f" {step.link.relation} {step.node}" for step in trail.steps)
 
@@ -31,7 +31,7 @@ class ChainSearch:
         self._database, self._rules, self._documents = database, rules, documents
         self._starts = {match.uid: match for match in found.events}
         self._is_exact = found.exact
-        self._steps: dict[str, list[TrailStep]] = {}
+        self._steps: dict[str, list[TrailStep[Link]]] = {}
 
     def outward(self) -> list[Chain]:
         """Each is as long as the links allow. An event with no cause is given its blockers."""
@@ -54,7 +54,7 @@ class ChainSearch:
         ]
         distance = self._distances(set(starts), wanted)
 
-        def hopeful(trails: list[Trail]) -> list[Trail]:
+        def hopeful(trails: list[Trail[Link]]) -> list[Trail[Link]]:
             depth = self._rules.depth
             near = [t for t in trails if distance.get(t.nodes[-1], DEEPEST) + len(t.steps) <= depth]
             return self._beam(near)
@@ -62,15 +62,15 @@ class ChainSearch:
         trails = walk(starts, self._steps_from, self._rules, hopeful)
         return self._chains([trail for trail in trails if trail.nodes[-1] in wanted])
 
-    def _rank(self, trail: Trail) -> tuple[tuple[bool, float], list[str]]:
+    def _rank(self, trail: Trail[Link]) -> tuple[tuple[bool, float], list[str]]:
         return trail.doubt(self._starts[trail.start].score ** 4), trail.nodes
 
-    def _beam(self, trails: list[Trail]) -> list[Trail]:
+    def _beam(self, trails: list[Trail[Link]]) -> list[Trail[Link]]:
         return sorted(trails, key=self._rank)[:_BEAM]
 
     def _steps_from(
         self, uids: Iterable[str], breadth: int = _BREADTH
-    ) -> Mapping[str, list[TrailStep]]:
+    ) -> Mapping[str, list[TrailStep[Link]]]:
         if not (new := sorted(set(uids) - set(self._steps))):
             return self._steps
         self._steps |= {uid: [] for uid in new}
@@ -110,15 +110,16 @@ class ChainSearch:
             }
         return distance
 
-    def _standing(self, trail: Trail) -> tuple[float, tuple[bool, bool, bool]]:
-        """Where the events are only near the question, the nearest one's chains come first."""
-        nearness = 0.0 if self._is_exact else self._starts[trail.start].score
+    def _standing(self, trail: Trail[Link]) -> tuple[float, tuple[bool, bool, bool]]:
+        """An event in the question's own words comes first, or if all are near, the nearest."""
+        start = self._starts[trail.start]
+        nearness = float(start.has_words) if self._is_exact else start.score
         return -nearness, self._rules.standing(trail)
 
-    def _chains(self, trails: Sequence[Trail]) -> list[Chain]:
+    def _chains(self, trails: Sequence[Trail[Link]]) -> list[Chain]:
         """The best trails, none a fragment of another, by their standing and then surest first."""
         standing = self._standing
-        kept: dict[str, Trail] = {}
+        kept: dict[str, Trail[Link]] = {}
         for trail in sorted(trails, key=lambda trail: (standing(trail), self._rank(trail))):
             signature = _signature(trail)
             if not any(signature in other for other in kept):
@@ -128,7 +129,7 @@ class ChainSearch:
         best = sorted(kept.values(), key=lambda trail: (standing(trail), trail.doubt()))
         return list(map(self._chain, best))
 
-    def _chain(self, trail: Trail) -> Chain:
+    def _chain(self, trail: Trail[Link]) -> Chain:
         links = [step.link.model_copy() for step in trail.steps]
         links = links if self._rules.is_forward else links[::-1]
         for before, link in pairwise(links):

@@ -6,11 +6,11 @@ same answer, agree in its date and cells, and share a text of some length that i
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 from itertools import combinations
 
-from causegraph.records.graph import Document
+from causegraph.records.story import Story
 
 _OWN_WORDS = 30  # In two sentences or more. Fewer may be what any such accident is told in.
 _LONG_ANSWER = 25  # Words. Reports with the same long answer may differ in a heading or a byline.
@@ -18,40 +18,39 @@ _SHARED = 0.7
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 
 
-@dataclass
 class Outline:
-    """A document, as it is compared. `sentences` has each one's hash, and its number of words."""
+    """A document, as it is compared. `quotes` are those with which it answers the question."""
 
-    id: str
-    file_name: str | None
-    cells: dict[str, object]
-    sentences: dict[int, int]
-    answer: frozenset[str]
+    def __init__(self, story: Story, quotes: Iterable[str]) -> None:
+        self.id, self._story = story.id, story
+        self.answer = frozenset(" ".join(_words(quote)) for quote in set(quotes))
+        is_named_by_file = story.text_file and story.text_file in story.id
+        self.file_name = re.split(r"[\\/]", story.id)[-1] if is_named_by_file else None
 
-    @classmethod
-    def of(cls, document: Document, quotes: Iterable[str]) -> "Outline":
-        """`quotes` are those with which it answers the question."""
-        sentences = (tuple(_words(each)) for each in _SENTENCE_END.split(document.text))
-        is_named_by_file = document.text_file and document.text_file in document.id
-        return cls(
-            document.id,
-            re.split(r"[\\/]", document.id)[-1] if is_named_by_file else None,
-            {"date": document.own_date()} | document.metadata,
-            {hash(words): len(words) for words in sentences if words},
-            frozenset(" ".join(_words(quote)) for quote in quotes),
-        )
+    @cached_property
+    def cells(self) -> dict[str, object]:
+        document = self._story.document()
+        return {"date": document.own_date()} | document.metadata
+
+    @cached_property
+    def sentences(self) -> dict[int, int]:
+        """Each one's hash, and its number of words."""
+        sentences = (tuple(_words(each)) for each in _SENTENCE_END.split(self._story.text))
+        return {hash(words): len(words) for words in sentences if words}
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
-def _is_copy(one: Outline, other: Outline, boilerplate: set[int]) -> bool:
+def _is_copy(one: Outline, other: Outline, boilerplate: Callable[[], set[int]]) -> bool:
     if any(None not in (a, b := other.cells.get(name)) and a != b for name, a in one.cells.items()):
         return False
     if one.sentences == other.sentences and one.file_name and one.file_name == other.file_name:
         return True
-    ours, theirs = (each.sentences.keys() - boilerplate for each in (one, other))
+    if len(one.sentences.keys() & other.sentences.keys()) < 2:
+        return False
+    ours, theirs = (each.sentences.keys() - boilerplate() for each in (one, other))
     sizes = one.sentences | other.sentences
     shared, either = (sum(sizes[key] for key in keys) for keys in (ours & theirs, ours | theirs))
     if len(ours & theirs) < 2 or shared < max(_OWN_WORDS, _SHARED * either):
@@ -64,12 +63,18 @@ def _is_copy(one: Outline, other: Outline, boilerplate: set[int]) -> bool:
 
 def find_copies(outlines: Sequence[Outline]) -> set[str]:
     """The ids of all but the first of each set of copies."""
-    answers, alike = defaultdict(set), defaultdict(list)
+
+    @cache
+    def boilerplate() -> set[int]:
+        answers = defaultdict(set)
+        for each in outlines:
+            for sentence in each.sentences:
+                answers[sentence].add(each.answer)
+        return {sentence for sentence, given in answers.items() if len(given) > 1}
+
+    alike = defaultdict(list)
     for each in outlines:
         alike[each.answer or frozenset(map(str, each.sentences))].append(each)
-        for sentence in each.sentences:
-            answers[sentence].add(each.answer)
-    boilerplate = {sentence for sentence, given in answers.items() if len(given) > 1}
     copies: set[str] = set()
     for group in alike.values():
         for first, later in combinations(group, 2):

@@ -1,182 +1,176 @@
-"""One answer from many documents: the causes, effects or blockers that recur."""
+"""One answer from many documents: the kinds of cause, effect or blocker that recur."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from causegraph.models.text.polarity import polarity
-from causegraph.models.text.words import impersonal, lemmas, stumbler
+from causegraph.cypher.kinds import Scores
+from causegraph.kinds.scheme import Codebook
+from causegraph.models.text.words import content, impersonal
+from causegraph.questions.cases import Batch
 from causegraph.questions.copies import Outline, find_copies
-from causegraph.questions.trails import Trail, TrailStep, WalkRules, walk
-from causegraph.records.chains import OUTCOMES, Link, Outcome
-from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import Node
-from causegraph.records.signed_graph import NamedNode
-from causegraph.records.summaries import Evidence, Factor, Summary
-from causegraph.schemas.groups import Embed, Names
+from causegraph.questions.grouping import Grouping, shares
+from causegraph.questions.reaching import Reach, outcomes
+from causegraph.questions.summary_rows import Counted, Member, Members, RowKey, nested
+from causegraph.records.chains import OUTCOMES
+from causegraph.records.summaries import Factor, Summary
 
-_ALIKE = 0.6
-_LEAST_SHARED = 0.4
 _WORDINGS = 4
 
 
-@dataclass
-class _Reached:
-    node: NamedNode
-    trail: Trail
-    outcome: Outcome | None
-    is_root: bool
-    evidence: Evidence
+@dataclass(frozen=True)
+class Counting:
+    """Keep only `omissions` or `roots`. Count `by` year, month or a column, or by a `codebook`."""
+
+    omissions: bool = False
+    roots: bool = False
+    by: str | None = None
+    codebook: str | Path | None = None
 
 
-def _surest_trails(graph: Graph, asked: Collection[str], rules: WalkRules) -> list[Trail]:
-    """The surest way to each node within reach, for each sign."""
-    kinds, steps = {node.id: node.kind for node in graph.nodes}, defaultdict(list)
-    for edge, link in zip(graph.edges, Link.all_of(graph), strict=True):
-        near, far = (edge.source, edge.target)[:: 1 if rules.is_forward else -1]
-        if far not in asked:
-            steps[near].append(TrailStep(far, link, kinds[far] == "participant"))
-    best: dict[tuple[str, int], Trail] = {}
+class Tally:
+    """It takes in the cases a batch at a time, and then gives their summary."""
 
-    def surer(trails: list[Trail]) -> list[Trail]:
-        kept = {}
-        for trail in trails:
-            end = trail.nodes[-1], trail.sign
-            if end not in best or trail.doubt() < best[end].doubt():
-                best[end] = kept[end] = trail
-        return list(kept.values())
+    def __init__(self, reach: Reach, counting: Counting, codebook: Codebook | None) -> None:
+        self._reach, self._rules, self._counting = reach, reach.rules, counting
+        self._codebook, self._tree = codebook, codebook.tree if codebook else reach.tree
+        self._grouping = Grouping(counting.by) if counting.by is not None else None
+        self._answers: dict[RowKey, Members] = defaultdict(dict)
+        self._against: dict[RowKey, Members] = defaultdict(dict)
+        self._groups: dict[str, str | None] = {}
+        self._events: dict[str, set[str]] = {}
+        self._outlines: list[Outline] = []
+        self._answered: set[str] = set()
+        self._averted: set[str] = set()
+        self._rows_above = cache(self._find_rows_above)
 
-    walk(sorted(asked), lambda _: steps, rules, surer)
-    return list(best.values())
+    def __bool__(self) -> bool:
+        return bool(self._groups)
 
+    def add(self, batch: Batch) -> None:
+        table, is_stops = batch.table, self._rules.question == "stops"
+        coded = self._codebook.assign(table, batch.kinds) if self._codebook else None
+        for story, rows, scores in batch.told(averted=is_stops):
+            asked = list(scores)
+            if self._reach.family is None:
+                asked = outcomes(batch, story, rows)
+            elif not asked:
+                continue
+            else:
+                named = [row for row in asked if table.nodes[row]] or asked
+                self._events[story.id] = {impersonal(table.name(row)).casefold() for row in named}
+                if not any(table.happened[row] for row in asked):
+                    self._averted.add(story.id)
+            group = self._grouping.group_of(story) if self._grouping else None
+            self._groups[story.id] = group
+            quotes = []
+            for reached in self._reach.of(batch, story, rows, asked):
+                event = Counted(table, reached, self._rules.is_forward, group)
+                quotes += event.quotes
+                if self._is_wanted(event):
+                    own = {id: batch.kinds[reached.row][id] for id in reached.kinds}
+                    self._count(event, own if coded is None else coded[reached.row])
+            self._outlines.append(Outline(story, quotes))
 
-def _named(graph: Graph, node: Node) -> NamedNode:
-    return NamedNode.of(node, graph.text)._replace(name=" ".join(impersonal(node.label).split()))
+    def _is_wanted(self, event: Counted) -> bool:
+        if self._counting.roots and not event.reached.is_root:
+            return False
+        if not self._counting.omissions:
+            return True
+        parts = set(map(self._reach.tree.part, event.reached.kinds)) - {None}
+        return "omission" in parts if parts else event.is_denial
 
-
-def _reached(graph: Graph, trails: Sequence[Trail], rules: WalkRules) -> Iterator[_Reached]:
-    nodes = {node.id: node for node in graph.nodes}
-    passed = {key for trail in filter(rules.answers, trails) for key in trail.nodes[:-1]}
-    for trail in trails:
-        key, link = trail.nodes[-1], trail.steps[-1].link
-        node = _named(graph, nodes[key])
-        # A slip is how, not why. It counts only where the text goes no deeper.
-        if rules.question == "why" and key in passed and stumbler(node.name) > 0:
-            continue
-        evidence = Evidence(
-            document=graph.id,
-            name=nodes[key].label,
-            confidence=trail.confidence,
-            chain=[nodes[each].label for each in trail.nodes][:: 1 if rules.is_forward else -1],
-            quotes=link.quotes,
-            pages=link.pages,
-            link=link.id or "",
-        )
-        outcome = link.outcome if rules.question == "stops" else None
-        yield _Reached(node, trail, outcome, key not in passed, evidence)
-
-
-def _belief(reached: Sequence[_Reached]) -> float | None:
-    doubts = [1 - each.trail.confidence for each in reached if each.trail.confidence is not None]
-    return round(1 - math.prod(doubts), 3) if doubts else None
-
-
-def _heading(typical: NamedNode, names: list[str]) -> str:
-    """Names that share little but their verb are not all "the rope broke", but "… broke"."""
-    before, verb, after = typical.name.partition(typical.trigger or typical.name)
-    rest = set(lemmas(f"{before} {after}")) - {"not", "no"}
-    sharing = sum(bool(rest & set(lemmas(name))) for name in names)
-    if (
-        not (rest and verb)
-        or typical.negated
-        or len(names) < 4
-        or sharing >= _LEAST_SHARED * len(names)
-    ):
-        return typical.name
-    return f"{'… ' * bool(lemmas(before))}{verb}{' …' * bool(lemmas(after))}"
-
-
-def _factors(reached: list[_Reached], embed: Embed) -> list[Factor]:
-    names = Names()
-    for each, vector in zip(reached, embed([f.node.name for f in reached]), strict=True):
-        names.add([each.node], [vector])
-    groups = names.grouped(embed, _ALIKE)
-    alike: dict[tuple[int, int, Outcome | None], dict[str, _Reached]] = defaultdict(dict)
-    for each in sorted(reached, key=lambda each: each.trail.doubt()):
-        key = groups.of(each.node), each.trail.sign, each.outcome
-        alike[key].setdefault(each.evidence.document, each)
-    factors = []
-    for (group, sign, outcome), by_document in alike.items():
-        own = list(by_document.values())
-        order = {wording[0]: at for at, wording in enumerate(groups.members[group])}
-        typical = min(own, key=lambda each: order[each.node.name.casefold()]).node
-        wordings = Counter(each.node.name.casefold() for each in own)
-        own.sort(key=lambda each: each.node.name.casefold() != typical.name.casefold())
-        factors.append(
-            Factor(
-                name=_heading(typical, [each.node.name for each in own]),
-                documents=len(own),
-                belief=_belief(own),
-                sign=sign,
-                root=sum(each.is_root for each in own),
-                omission=polarity(typical.name, typical.negated)[0] < 0,
-                outcome=outcome,
-                wordings=[name for name, _ in wordings.most_common(_WORDINGS)],
-                evidence=[each.evidence for each in own],
+    def _count(self, event: Counted, kinds: Scores) -> None:
+        reached, document = event.reached, event.story.id
+        if reached.is_answer:
+            self._answered.add(document)
+        found: list[tuple[str | None, str, float]] = [
+            (id, "", score) for own, score in kinds.items() for id in self._rows_above(own)
+        ]
+        if not (kinds or self._codebook):
+            found = [(None, " ".join(content(event.wording)) or event.name, 0.5)]
+        rows = self._answers if reached.is_answer else self._against
+        for kind, words, score in found:
+            members, rank = (
+                rows[RowKey(kind, words, reached.sign, reached.outcome)],
+                event.rank(score),
             )
+            if not (member := members.get(document)):
+                members[document] = Member(event, rank, reached.is_root)
+                continue
+            member.is_root |= reached.is_root
+            if rank < member.rank:
+                member.best, member.rank = event, rank
+
+    def _find_rows_above(self, kind: str) -> list[str]:
+        """A broad kind that is of another part than the answer would be a misleading row."""
+        lineage, part = self._tree.lineages[kind], self._tree.part
+        if self._codebook or self._rules.question != "why":
+            return lineage
+        if self._counting.omissions:
+            return [id for id in lineage if part(id) == "omission" or (id == kind and not part(id))]
+        misleading = ("response", "harm") if self._reach.family is None else ("response",)
+        return [id for id in lineage if id == kind or part(id) not in misleading]
+
+    def summary(self) -> Summary:
+        copies = find_copies(self._outlines)
+        cases = [id for id in self._groups if id not in copies and id not in self._averted]
+        groups = (
+            self._grouping.sizes(str(self._groups[id]) for id in cases) if self._grouping else {}
         )
-    return sorted(
-        factors, key=lambda f: (-f.documents, -f.omission, -f.root, -(f.belief or 0), f.name)
-    )
+        # If nothing caused the event, "why" has what worked against it.
+        rows = self._answers if self._answered else self._against
+        for members in rows.values():
+            for id in copies & members.keys():
+                del members[id]
+        factors = []
+        for outcome in None, *OUTCOMES:
+            own = {row: each for row, each in rows.items() if each and row.outcome == outcome}
+            for row, above in nested(own, self._tree, self._rules.top, bool(self._codebook)):
+                factors.append(self._factor(row, above, rows[row], len(cases), groups))
+        covered = {each.document for factor in factors for each in factor.evidence}
+        named = (names for id, names in self._events.items() if id not in copies)
+        events = Counter(name for names in named for name in names)
+        return Summary(
+            matched=len(cases),
+            unanswered=len(set(cases) - self._answered),
+            copies=len(copies - self._averted),
+            averted=len(self._averted - copies),
+            uncovered=[id for id in cases if id not in covered],
+            events=dict(sorted(events.items(), key=lambda pair: (-pair[1], pair[0]))),
+            factors=factors,
+            groups=groups,
+        )
 
-
-def summarise(
-    stories: Iterable[tuple[Graph, Collection[str]]],
-    rules: WalkRules,
-    embed: Embed,
-    roots_only: bool = False,
-) -> Summary:
-    """Each story comes with the ids of its nodes that are the event asked about.
-
-    For "stops", `top` applies to each outcome. If nothing caused the event, "why" has its blockers.
-    """
-    outlines, names, reached = [], {}, []
-    for graph, asked in stories:
-        trails = _surest_trails(graph, asked, rules)
-        outlines.append(Outline.of(graph, (q for t in trails for q in t.steps[-1].link.quotes)))
-        names[graph.id] = {_named(graph, n).name.casefold() for n in graph.nodes if n.id in asked}
-        found = _reached(graph, trails, rules)
-        reached += [each for each in found if each.is_root or each.node.negated or not roots_only]
-    copies = find_copies(outlines)
-    events = Counter(name for id, own in names.items() if id not in copies for name in own)
-    reached = [each for each in reached if each.evidence.document not in copies]
-    answers = [each for each in reached if rules.answers(each.trail)]
-    factors = _factors(answers or reached, embed)
-    if rules.question == "why":
-        factors.sort(key=lambda factor: -factor.sign)
-    matched = len(outlines) - len(copies)
-    return Summary(
-        matched=matched,
-        unanswered=matched - len({each.evidence.document for each in answers}),
-        copies=len(copies),
-        events=dict(sorted(events.items(), key=lambda pair: (-pair[1], pair[0]))),
-        factors=[
-            factor
-            for outcome in (None, *OUTCOMES)
-            for factor in [each for each in factors if each.outcome == outcome][: rules.top]
-        ],
-    )
-
-
-def commonest_causes(graphs: Iterable[Graph], embed: Embed, top: int) -> Summary:
-    """The root causes and omissions behind whatever each story's main chain ends in."""
-
-    def stories() -> Iterator[tuple[Graph, set[str]]]:
-        for graph in graphs:
-            facts = [edge for edge in graph.edges if edge.is_fact and edge.sign > 0]
-            facts = [edge for edge in facts if edge.salient] or facts
-            yield graph, {edge.target for edge in facts} - {edge.source for edge in facts}
-
-    summary = summarise(stories(), WalkRules("why", depth=8, top=top), embed, roots_only=True)
-    return summary.model_copy(update={"events": {}})
+    def _factor(
+        self,
+        row: RowKey,
+        above: Sequence[RowKey],
+        members: Members,
+        cases: int,
+        groups: dict[str, int],
+    ) -> Factor:
+        best = [member.best for member in sorted(members.values(), key=lambda each: each.rank)]
+        wordings = Counter(each.wording for each in best if each.node)
+        doubts = [1 - each.confidence for each in best if each.confidence is not None]
+        part = self._tree.part(row.kind) if row.kind else None
+        counted = [each for each in best if each.story.id not in self._averted]
+        return Factor(
+            kind=row.kind,
+            name=self._tree[row.kind].name if row.kind else impersonal(best[0].name),
+            documents=len(best),
+            share=round(len(counted) / max(cases, 1), 3),
+            belief=round(1 - math.prod(doubts), 3) if doubts else None,
+            sign=row.sign,
+            root=sum(member.is_root for member in members.values()),
+            omission=part == "omission" if part else 2 * sum(e.is_denial for e in best) > len(best),
+            outcome=row.outcome,
+            parent=above[-1].kind if above else None,
+            level=len(above),
+            wordings=[name for name, _ in wordings.most_common(_WORDINGS)],
+            evidence=[each.evidence for each in best],
+            by=shares((each.group for each in counted), groups) if groups else [],
+        )

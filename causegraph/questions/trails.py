@@ -1,28 +1,28 @@
 """The one walk over causal links, and its rules. Chains and summaries both use it."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, get_args
+from typing import Generic, Literal, TypeVar, get_args
 
 from causegraph.errors import InputError
-from causegraph.records.chains import Link, net_sign
+from causegraph.records.chains import Link
+from causegraph.records.story import StoryLink
 
-DEEPEST = 12
+USUAL_DEPTH, DEEPEST = 4, 12
 
 Question = Literal["why", "effects", "stops"]
+L = TypeVar("L", Link, StoryLink)
 
 
-@dataclass(frozen=True)
-class TrailStep:
+@dataclass(slots=True)
+class TrailStep(Generic[L]):
     """A link, and the `node` at its far end. It is a hop if it starts in another document.
 
     It is an aside if either end is one, and `is_stated` if the authors name that node as a cause.
     """
 
     node: str
-    link: Link
+    link: L
     is_participant: bool = False
     is_hop: bool = False
     concept: str | None = None
@@ -30,30 +30,26 @@ class TrailStep:
     is_stated: bool = False
 
 
-@dataclass(frozen=True)
-class Trail:
-    """From an event that was asked about, outwards."""
+class Trail(Generic[L]):
+    """From an event that was asked about, outwards.
 
-    start: str
-    steps: tuple[TrailStep, ...] = ()
+    `known_confidence` is the product over the links that have one.
+    """
 
-    @cached_property
-    def nodes(self) -> list[str]:
-        return [self.start, *(step.node for step in self.steps)]
+    __slots__ = "confidence", "known_confidence", "nodes", "sign", "start", "steps"
 
-    @cached_property
-    def sign(self) -> int:
-        return net_sign(step.link for step in self.steps)
-
-    @cached_property
-    def known_confidence(self) -> float:
-        """The product over the links that have one."""
-        return math.prod(s.link.confidence for s in self.steps if s.link.confidence is not None)
-
-    @cached_property
-    def confidence(self) -> float | None:
-        is_known = all(step.link.confidence is not None for step in self.steps)
-        return round(self.known_confidence, 4) if is_known else None
+    def __init__(self, start: str, steps: tuple[TrailStep[L], ...] = ()) -> None:
+        self.start, self.nodes = start, [start]
+        self.steps: tuple[TrailStep[L], ...] = steps
+        self.sign, self.known_confidence, is_known = 1, 1.0, True
+        for step in steps:
+            self.nodes.append(step.node)
+            self.sign *= 1 if step.link.relation == "ENABLES" else -1
+            if step.link.confidence is None:
+                is_known = False
+            else:
+                self.known_confidence *= step.link.confidence
+        self.confidence = round(self.known_confidence, 4) if is_known else None
 
     def doubt(self, weight: float = 1.0) -> tuple[bool, float]:
         """For sorting, surest first. An unknown confidence comes after every known one."""
@@ -65,7 +61,7 @@ class WalkRules:
     """Which links a question follows. "chains" walks back, from its last event to its first."""
 
     question: Question | Literal["chains"]
-    depth: int = 4
+    depth: int = USUAL_DEPTH
     top: int = 10
     min_confidence: float = 0
     hypothetical: bool = False
@@ -84,7 +80,7 @@ class WalkRules:
     def is_forward(self) -> bool:
         return self.question == "effects"
 
-    def follows(self, link: Link) -> bool:
+    def follows(self, link: Link | StoryLink) -> bool:
         if link.modality == "dismissed" or (link.confidence or 0) < self.min_confidence:
             return False
         if self.question == "stops":
@@ -92,7 +88,7 @@ class WalkRules:
         is_wanted = self.hypothetical or link.modality != "hypothetical"
         return is_wanted and link.subrelation != "WITHOUT_EFFECT"
 
-    def extends(self, trail: Trail, step: TrailStep) -> bool:
+    def extends(self, trail: Trail[L], step: TrailStep[L]) -> bool:
         """A participant ends a trail. A fix came after the trouble, so it is no answer to why."""
         if step.node in trail.nodes or (trail.steps and trail.steps[-1].is_participant):
             return False
@@ -104,7 +100,7 @@ class WalkRules:
                 return False
         return self.follows(step.link)
 
-    def standing(self, trail: Trail) -> tuple[bool, bool, bool]:
+    def standing(self, trail: Trail[L]) -> tuple[bool, bool, bool]:
         """For sorting. The main story comes before asides, and for why, a stated cause leads."""
         is_why = self.question == "why"
         return (
@@ -113,7 +109,7 @@ class WalkRules:
             not (is_why and any(step.is_stated for step in trail.steps)),
         )
 
-    def answers(self, trail: Trail) -> bool:
+    def answers(self, trail: Trail[L]) -> bool:
         """What worked against an event is no cause of it. A proposal answers if it is asked for."""
         is_proposal = any(step.link.modality == "hypothetical" for step in trail.steps)
         return self.question != "why" or trail.sign > 0 or is_proposal
@@ -121,21 +117,20 @@ class WalkRules:
 
 def walk(
     starts: Iterable[str],
-    steps_from: Callable[[set[str]], Mapping[str, Sequence[TrailStep]]],
+    steps_from: Callable[[set[str]], Mapping[str, Sequence[TrailStep[L]]]],
     rules: WalkRules,
-    keep: Callable[[list[Trail]], list[Trail]],
-) -> list[Trail]:
+    keep: Callable[[list[Trail[L]]], list[Trail[L]]],
+) -> list[Trail[L]]:
     """The trails of every length. At each, `keep` chooses those that count and go on."""
-    front, found = [Trail(start) for start in starts], []
+    front: list[Trail[L]] = [Trail(start) for start in starts]
+    found = []
     for _ in range(1 if rules.question == "stops" else rules.depth):
         steps = steps_from({trail.nodes[-1] for trail in front})
-        front = keep(
-            [
-                Trail(trail.start, (*trail.steps, step))
-                for trail in front
-                for step in steps.get(trail.nodes[-1], ())
-                if rules.extends(trail, step)
-            ]
-        )
+        longer: list[Trail[L]] = []
+        for trail in front:
+            onward = (s for s in steps.get(trail.nodes[-1], ()) if rules.extends(trail, s))
+            longer += [Trail(trail.start, (*trail.steps, step)) for step in onward]
+        if not (front := keep(longer)):
+            break
         found += front
     return found

@@ -113,6 +113,20 @@ class Graph(Document):
         linked = {end for edge in self.edges for end in (edge.source, edge.target)}
         return [node for node in self.nodes if not node.trigger_only or node.id in linked]
 
+    def happenings(self) -> dict[str, bool]:
+        """Whether each node happened, or was only proposed, feared or averted, where links tell."""
+        told = {node.id: True for node in self.nodes if node.role not in (None, "aside")}
+        for edge in self.edges:
+            is_averted = edge.sign < 0 and edge.is_fact and edge.subrelation == "PREVENTS_ACTION"
+            if is_averted:
+                told[edge.target] = False
+            elif edge.modality == "hypothetical":
+                told.setdefault(edge.target, False)
+        for edge in self.edges:
+            if edge.is_fact:
+                told |= dict.fromkeys([edge.source, edge.target][: 2 if edge.sign > 0 else 1], True)
+        return told | {node.id: False for node in self.nodes if node.role == "proposal"}
+
     def prose(self) -> str:
         """Its title and text. A graph with no text is told by the names of its nodes."""
         text = self.text.strip() or ". ".join(node.label for node in self.nodes)

@@ -82,7 +82,8 @@ def summary_data(heading: str, summary: Summary, lack: str) -> Row:
     factors = [f.model_copy(update={"evidence": f.evidence[:_EVIDENCE]}) for f in summary.factors]
     events = dict(list(summary.events.items())[:_EVIDENCE])
     shown = summary.model_copy(update={"factors": factors, "events": events})
-    return shown.model_dump(exclude={"near"}) | {"heading": heading, "lack": lack}
+    more = {"heading": heading, "lack": lack, "uncovered": len(summary.uncovered)}
+    return shown.model_dump(exclude={"near"}) | more
 
 
 def _without_folders(text: str) -> str:

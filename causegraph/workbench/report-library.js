@@ -11,14 +11,14 @@ function documentLink(id, link) {
 
 const quoted = (quotes, ...source) => element("blockquote", {}, quotes.join(" … "), element("div", { class: "note" }, source));
 
-// Each row is a name, a count, more about it, and what opens under it.
+// Each row is a name, a count, more about it, what opens under it, and how deep it is nested.
 function ranking(rows, otherwise) {
   const most = Math.max(...rows.map((row) => row[1]));
   if (!rows.length) return note(otherwise);
-  return rows.map(([name, count, more, inside]) =>
+  return rows.map(([name, count, more, inside, level = 0]) =>
     element("details", {},
       element("summary", {},
-        element("span", {}, name),
+        element("span", { style: `padding-left: ${1.2 * level}em` }, name),
         element("div", { class: "bar", style: `width: ${(100 * count) / most}%` }),
         element("span", { class: "note" }, counted(count, "document"), more)),
       inside));
@@ -30,13 +30,15 @@ function factors(summary) {
     element("h2", {}, summary.heading),
     note(`${counted(summary.matched, "document")}, ${summary.unanswered} of them with ${summary.lack}.`,
       summary.copies > 0 && ` ${summary.copies} more are copies, and count once.`,
-      events.length > 0 && ` ${summary.exact ? "Taken as the question" : "The library has no such event. The nearest"}: ${events.join(", ")}.`),
+      events.length > 0 && ` Taken as the question: ${summary.readings.join("; or ")}. As in: ${events.join(", ")}.`,
+      ` In no row: ${summary.uncovered}.`),
     ranking(summary.factors.map((factor) => [
       [`${factor.outcome ? `${factor.outcome}: ` : factor.sign < 0 ? "worked against it: " : ""}${factor.name}`,
         factor.wordings.length > 1 && element("div", { class: "note" }, factor.wordings.join("; "))],
       factor.documents,
       factor.omission ? ", an omission" : "",
       factor.evidence.map((each) => quoted(each.quotes, `${each.chain.join(" → ")} · `, documentLink(each.document, each.link), onPages(each.pages))),
+      factor.level,
     ]), "None was found."),
   ];
 }

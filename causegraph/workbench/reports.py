@@ -11,9 +11,8 @@ from causegraph.cypher.documents import Documents
 from causegraph.errors import EMPTY, InputError
 from causegraph.models.embedding.sentences import Embedder
 from causegraph.questions.asking import Questions
-from causegraph.questions.event_search import FoundEvents
 from causegraph.questions.filtering import passing_documents
-from causegraph.questions.summary import commonest_causes
+from causegraph.questions.summary import Counting
 from causegraph.questions.trails import WalkRules
 from causegraph.records.filter import Filter
 from causegraph.records.schema_results import SHAPES, Cluster, Resemblance
@@ -55,11 +54,8 @@ class Reports:
     def on_library(self, about: Sequence[str], only: Filter) -> str:
         if not (everything := self.documents.ids()):
             raise InputError(EMPTY)
-        summaries: list[Row] = []
         if about:
-            found = self.questions.find(about, only, every=True)
-            ids = sorted({match.document for match in found.events})
-            summaries += self._summaries(about, found)
+            ids = sorted(case.id for case in self.questions.cases(about, only).cases)
         elif only.type or only.exclude:
             raise InputError(
                 "An event's type and excluded words narrow an event. Name it in `about`."
@@ -81,8 +77,7 @@ class Reports:
             for batch in self.matcher.fitting_schemas(ids)
             for id, fitting in batch.items()
         }
-        causes = commonest_causes(self.documents.graphs(ids), self.embed.array, _ROWS)
-        summaries.append(summary_data("Top causes", causes, "no cause found"))
+        summaries = list(self._summaries(about, only))
         motifs = find_motifs(self.documents, self.embed, ids, by="name", shapes=SHAPES, top=_ROWS)
         library: Row = self._map(ids) | {
             "documents": len(ids),
@@ -103,13 +98,13 @@ class Reports:
         documents.sort(key=lambda document: document["id"])
         return page("Causes in the library", documents, names, library)
 
-    def _summaries(self, about: Sequence[str], found: FoundEvents) -> Iterator[Row]:
+    def _summaries(self, about: Sequence[str], only: Filter) -> Iterator[Row]:
         name = " or ".join(about)
-        why, stops = (
-            self.questions.summary(found, WalkRules(q, top=_ROWS)) for q in ("why", "stops")
-        )
-        yield summary_data(f"Why: {name}", why, "no cause found")
-        yield summary_data(f"What stood against it: {name}", stops, "nothing found")
+        why = self.questions.summary(about, WalkRules("why", top=_ROWS), only, Counting())
+        yield summary_data(f"Why: {name}" if about else "Top causes", why, "no cause found")
+        if about:
+            stops = self.questions.summary(about, WalkRules("stops", top=_ROWS), only, Counting())
+            yield summary_data(f"What stood against it: {name}", stops, "nothing found")
 
     def _map(self, ids: Sequence[str]) -> Row:
         """The stored clusters if they are of just these documents, else new ones."""

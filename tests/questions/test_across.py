@@ -12,6 +12,7 @@ from causegraph.errors import InputError
 
 CONCEPTS = """MATCH (c:Concept)<-[:REFERS_TO]-(n) WITH c, n.name AS name ORDER BY name
               RETURN c.id AS id, c.name AS name, collect(name) AS names ORDER BY name"""
+KINDS = "snow-ice", "no-fall-protection"
 
 
 def falls():
@@ -59,18 +60,19 @@ def test_a_summary_counts_root_causes_and_gives_its_denominator(library):
     library.import_graphs(falls())
     summary = library.summary("Why do workers fall?")
     assert (summary.matched, summary.unanswered, summary.copies) == (6, 1, 0)
-    ice, harness = summary.factors
-    assert ("ic" in ice.name, ice.documents, ice.root, ice.omission) == (True, 3, 3, False)
+    ice, harness = (next(f for f in summary.factors if f.kind == k) for k in KINDS)
+    assert (ice.documents, ice.root, ice.omission) == (3, 3, False)
     assert (harness.documents, harness.omission, harness.belief) == (2, True, 0.99)
     assert "ice on the roof enables Employee #1 slipped." in [e.quotes[0] for e in ice.evidence]
 
 
 def test_exclude_takes_an_event_out_of_the_question(library, cli):
     library.import_graphs(falls())
-    assert "the forklift fell" in library.summary("falls").events
-    result = cli("why", "falls", "--exclude", "forklifts", "--summary", "--format", "csv")
-    assert "forklift" not in result.output and "6 documents matched, 1 with no" in result.stderr
-    assert [row["documents"] for row in csv.DictReader(io.StringIO(result.stdout))] == ["3", "2"]
+    assert "fell from the scaffold" in library.summary("falls").events
+    result = cli("why", "falls", "--exclude", "scaffolds", "--summary", "--format", "csv")
+    assert "scaffold" not in result.output and "5 documents matched, 1 with no" in result.stderr
+    counts = {row["kind"]: row["documents"] for row in csv.DictReader(io.StringIO(result.stdout))}
+    assert [counts[kind] for kind in KINDS] == ["3", "1"]
 
 
 def test_a_table_is_a_summary_only_when_many_documents_match(library, cli):
@@ -116,7 +118,9 @@ def test_stops_sorts_blockers_by_what_came_of_them(library, cli):
     }
     assert {c.nodes[0]: c.outcome for c in library.stops("the town flooded")} == expected
     summary = library.summary("the town flooded", "stops")
-    assert {factor.name: factor.outcome for factor in summary.factors} == expected
+    assert {
+        e.name: factor.outcome for factor in summary.factors for e in factor.evidence
+    } == expected
     assert "What was only proposed" in cli("stops", "the town flooded").stdout
 
 
@@ -201,7 +205,7 @@ def test_only_the_same_report_is_a_copy(library, graphs, copies):
     library.import_graphs(graphs)
     summary = library.summary("the roofer fell")
     assert (summary.matched, summary.copies) == (len(graphs) - copies, copies)
-    assert sum(factor.documents for factor in summary.factors) == summary.matched
+    assert len({e.document for f in summary.factors for e in f.evidence}) == summary.matched
 
 
 def test_an_empty_answer_says_what_the_filter_did(library, cli):
@@ -221,4 +225,4 @@ def test_an_empty_answer_says_what_the_filter_did(library, cli):
 
 def test_a_name_with_odd_spacing_is_summarised(library):
     library.import_graphs(story("a", ("the worker ", "ENABLES", "the  fire", 1)))
-    assert [factor.name for factor in library.summary("the fire").factors] == ["the worker"]
+    assert [f.wordings for f in library.summary("the fire").factors] == [["the worker "]]

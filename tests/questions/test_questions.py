@@ -124,8 +124,8 @@ def test_query_is_read_only_unless_asked(library):
 
 
 def test_the_nearest_event_answers_first_though_another_has_a_surer_cause(library, cli):
-    doubtful = story("doubtful", ("rust", "ENABLES", "the south pumps failed", 0.3))
-    sure = story("sure", ("a rat", "ENABLES", "the south pump failed", 0.99))
+    doubtful = story("doubtful", ("rust", "ENABLES", "the south pump failed", 0.3))
+    sure = story("sure", ("a rat", "ENABLES", "the south pump failed again", 0.99))
     library.import_graphs([doubtful, sure])
     first, second = library.why("the north pump failed")
     assert first.match > second.match and first.confidence < second.confidence
@@ -138,13 +138,14 @@ def test_another_event_never_stands_in_for_one_that_the_library_has(library, cli
     library.import_graphs(south)
     result = cli("why", "the north pump failed")
     assert 'no event "the north pump failed"' in result.stderr and "near event" in result.stdout
-    assert not library.summary("the north pump failed").exact
+    summary = library.summary("the north pump failed")
+    assert (summary.matched, summary.near) == (0, ["the south pump failed"])
 
     library.import_graphs(story("north", ("the north pump failed", "ENABLES", "a delay", 0.9)))
     assert not library.why("the north pump failed")
     assert not library.chains("a rat", "the north pump failed")
     summary = library.summary("the north pump failed")
-    assert (summary.matched, summary.factors, summary.near) == (1, [], ["the south pump failed"])
+    assert (summary.matched, summary.factors) == (1, [])
 
 
 @pytest.mark.parametrize(
@@ -165,7 +166,8 @@ def test_an_event_that_is_told_without_its_cause_gets_no_other_s(library, extrac
 def test_an_unknown_confidence_stays_unknown(library, cli):
     library.import_graphs(story("u", ("a stale cache", "ENABLES", "checkout failed", None)))
     assert [chain.confidence for chain in library.why("checkout failed")] == [0.9, None]
-    assert [f.belief for f in library.summary("checkout failed").factors] == [0.9, None]
+    beliefs = {f.kind: f.belief for f in library.summary("checkout failed").factors}
+    assert (beliefs["certificate"], beliefs["cache"]) == (0.9, None)
     assert len(library.why("checkout failed", min_confidence=0.1)) == 1
     assert len(library.summary("checkout failed", min_confidence=0.1).factors) == 1
     assert "confidence unknown" in cli("why", "checkout failed").stdout
@@ -184,6 +186,6 @@ def test_chains_and_summaries_agree_on_what_is_a_cause(library, cli):
     library.import_graphs(graph)
     causes = {"a cracked seam", "an overload"}
     assert {chain.nodes[0] for chain in library.why("gas built up")} == causes
-    assert {factor.name for factor in library.summary("gas built up").factors} == causes
+    assert {e.name for f in library.summary("gas built up").factors for e in f.evidence} == causes
     result = cli("why", "coal output")
     assert "no cause" in result.stderr and result.stdout.startswith("What worked against it")

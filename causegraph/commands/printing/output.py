@@ -73,6 +73,10 @@ def counting(verb: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, of: status.update(f"{verb} {done} of {of}")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def heading(text: str) -> None:
     console().print(Text(inert(text), "cyan"), soft_wrap=True)
 
@@ -118,6 +122,13 @@ def print_rows(rows: Sequence[dict[str, Any]], format: str) -> None:
         for row in rows:
             table.add_row(*(Text(inert(_cell(value))) for value in row.values()))
         console().print(table)
+
+
+def print_for_spreadsheet(rows: Sequence[dict[str, Any]], format: str) -> None:
+    """Excel reads CSV as UTF-8 only after a byte-order mark. Plain ASCII needs none."""
+    if format == "csv" and not all(_cell(c).isascii() for row in rows for c in row.values()):
+        sys.stdout.write("\ufeff")
+    print_rows(rows, format)
 
 
 def print_graph_file(graphs: Iterable[Graph | Schema]) -> None:

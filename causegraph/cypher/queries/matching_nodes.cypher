@@ -1,6 +1,5 @@
 // The $limit nodes nearest to the unit vector $vector, and $word_limit with all of $words (Lucene syntax).
-// Given the uids $graphs, those graphs alone are searched, and in full. Given the regular expression
-// $topic, only the documents that it matches are.
+// Given the uids $graphs, those graphs alone are searched, and in full.
 // The index's scores are approximate, so the cosine is computed again.
 CALL () {
   CALL db.index.vector.queryNodes('causegraph_node_meaning', $limit, $vector) YIELD node
@@ -16,10 +15,8 @@ CALL () {
 }
 WITH node, max(by_words) AS by_words
 MATCH (document:Causegraph)-[:HAS_GRAPH]->(graph:Causegraph)-[:HAS_NODE]->(node:Causegraph)
-WHERE ($graphs IS NULL OR graph.uid IN $graphs) AND ($topic IS NULL OR left(document.text, 20000) =~ $topic)
-RETURN node.uid AS uid, node.key AS key, node.name AS name, node.type AS type, node.negated AS negated,
-  node.phrases[0] AS phrase, [node.phrase_starts[0], node.mention_starts[0], node.mention_ends[0]] AS offsets,
-  node.mention_starts AS triggers, node.phrase_starts AS phrase_starts, node.phrase_ends AS phrase_ends,
+WHERE $graphs IS NULL OR graph.uid IN $graphs
+RETURN node.uid AS uid, node.key AS key, node.name AS name, node.type AS type,
   by_words, document.id AS document, document.title AS title,
   2 * vector.similarity.cosine(node.embedding, $vector) - 1 AS cosine,
   2 * vector.similarity.cosine(coalesce(graph.text_embedding, graph.embedding), $vector) - 1 AS story_cosine

@@ -70,17 +70,17 @@ class Models:
 
     arguments: dict[str, Any]
     graph_model: Path | None
-    identity: tuple[dict[str, Any], str]
+    identity: tuple[dict[str, Any], str, str]
 
     @classmethod
     def of(cls, extractor: Extractor, embed: GraphEmbedder) -> "Models":
         own = None if embed.folder == folder.SHIPPED_GAT else embed.folder.resolve()
-        return cls(extractor.arguments, own, (extractor.provenance, embed.name))
+        return cls(extractor.arguments, own, (extractor.provenance, embed.name, embed.kinds.name))
 
     def make(self) -> tuple[Extractor, GraphEmbedder]:
         extractor = Extractor(**self.arguments)
         embed = GraphEmbedder(self.graph_model or folder.SHIPPED_GAT)
-        if (extractor.provenance, embed.name) != self.identity:
+        if (extractor.provenance, embed.name, embed.kinds.name) != self.identity:
             raise ModelError(
                 "A Ray worker has other models than this machine. Install the same release of "
                 "causegraph, and the same model folders, on every node."

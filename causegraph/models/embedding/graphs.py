@@ -10,6 +10,7 @@ import numpy as np
 from causegraph.models import folder
 from causegraph.models.embedding.gat_inference import TrainedGat, load_gat
 from causegraph.models.embedding.sentences import Embedder
+from causegraph.models.kinds.model import KindModel
 from causegraph.records.graph import Graph
 from causegraph.records.schema import Schema
 from causegraph.records.signed_graph import Array, SignedGraph, unit
@@ -37,7 +38,7 @@ class GraphEmbedder:
 
     def __init__(self, model: str | Path | None = None) -> None:
         self.folder = Path(model or os.environ.get("CAUSEGRAPH_GRAPH_MODEL") or folder.SHIPPED_GAT)
-        self.sentences = Embedder()
+        self.sentences, self.kinds = Embedder(), KindModel()
 
     @cached_property
     def name(self) -> str:

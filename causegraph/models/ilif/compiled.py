@@ -25,7 +25,12 @@ from causegraph.models.text.passage import Segmenter
 log = logging.getLogger(__name__)
 
 SPECIAL_TOKENS = "cls_token_id", "sep_token_id", "pad_token_id", "unk_token_id"
-_COMPILER_SOURCES = "compiler.py", "encoder.py", "../backend/eight_bits.py"
+_COMPILER_SOURCES = (
+    "compiler.py",
+    "encoder.py",
+    "../backend/eight_bits.py",
+    "../backend/onnx_graph.py",
+)
 
 
 class _Tokenizer:

@@ -1,117 +1,42 @@
-"""Write a BERT or RoBERTa encoder as an ONNX graph whose linear layers multiply in 8 bits.
-
-The graph reads one window, so it needs no mask. A general quantiser would lose the accuracy that
-`_OnnxGraph.linear` keeps.
-"""
+"""Write iLIF's encoder as an ONNX graph. It reads one window, so it needs no mask."""
 
 import json
-from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import torch
-from onnx import ModelProto, TensorProto, helper, numpy_helper
-from torch import Tensor, nn
+from onnx import ModelProto, TensorProto
 
-from causegraph.models.backend.eight_bits import evening, inputs_of, step_of
+from causegraph.models.backend.eight_bits import inputs_of
+from causegraph.models.backend.onnx_graph import OnnxGraph
 from causegraph.models.ilif.compiled import SPECIAL_TOKENS
 from causegraph.models.ilif.encoder import Encoder
 from causegraph.models.ilif.network import IlifNetwork
-
-# AVX2 sums two products in 16 bits, which this cannot overflow.
-_LEVELS = 64
-_RUNTIME = "com.microsoft"
 
 
 def _is_compilable(config: Any) -> bool:
     return config.model_type in ("bert", "roberta", "xlm-roberta") and config.hidden_act == "gelu"
 
 
-class _OnnxGraph:
-    """`seen` has each linear layer's input on a sample of text."""
-
-    def __init__(self, seen: Mapping[nn.Module, Tensor]) -> None:
-        self.seen = seen
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
-
-    def op(self, kind: str, /, *inputs: str | Tensor | list[int], **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        name = f"{kind}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(kind, names, [name], **attributes))
-        return name
-
-    def _constant(self, value: Tensor | list[int]) -> str:
-        array = value.numpy() if isinstance(value, Tensor) else np.array(value, np.int64)
-        self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
-        return self.constants[-1].name
-
-    def norm(self, x: str, layer: nn.LayerNorm) -> str:
-        return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=layer.eps)
-
-    def linear(self, x: str, layer: nn.Linear) -> str:
-        mean, size = evening(self.seen[layer])
-        even = self.op("Mul", self.op("Sub", x, mean), 1 / size)
-        return self._product(even, layer.weight * size, layer.bias + layer.weight @ mean)
-
-    def linear_by_token(self, x: str, layer: nn.Linear) -> str:
-        """After an activation it is a few tokens that dwarf the rest, so each has its own scale."""
-        size = self.op("Max", self.op("ReduceMax", x, [1]), torch.tensor(0.5))
-        product = self._product(self.op("Mul", x, self.op("Reciprocal", size)), layer.weight)
-        return self.op("Add", self.op("Mul", product, size), layer.bias)
-
-    def _product(self, x: str, weight: Tensor, *bias: Tensor) -> str:
-        step = step_of(weight, _LEVELS)[:, 0]
-        whole = (weight.T / step).round().to(torch.int8)
-        return self.op("DynamicQuantizeMatMul", x, whole, step, "", *bias, domain=_RUNTIME)
-
-    def embeddings(self, table: Any) -> str:
-        words = self.op("Gather", table.word_embeddings.weight.half(), "ids")
-        first = getattr(table, "padding_idx", -1) + 1  # RoBERTa counts places from its padding's.
-        places = table.position_embeddings.weight[first:] + table.token_type_embeddings.weight[0]
-        own = self.op("Slice", places, [0], self.op("Shape", "ids"))
-        summed = self.op("Add", self.op("Cast", words, to=TensorProto.FLOAT), own)
-        return self.norm(summed, table.LayerNorm)
-
-    def layer(self, x: str, layer: Any, heads: int) -> tuple[str, str]:
-        """A transformer layer's output, and its attention."""
-        attend, out = layer.attention.self, layer.attention.output
-
-        def split(project: nn.Linear, order: Sequence[int]) -> str:
-            by_head = self.op("Reshape", self.linear(x, project), [0, heads, -1])
-            return self.op("Transpose", by_head, perm=order)
-
-        scores = self.op("MatMul", split(attend.query, (1, 0, 2)), split(attend.key, (1, 2, 0)))
-        scale = torch.tensor((attend.key.out_features / heads) ** -0.5)
-        attention = self.op("Softmax", self.op("Mul", scores, scale))
-        mixed = self.op("MatMul", attention, split(attend.value, (1, 0, 2)))
-        joined = self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), [0, -1])
-        x = self.norm(self.op("Add", self.linear(joined, out.dense), x), out.LayerNorm)
-        wide = self.op("Gelu", self.linear(x, layer.intermediate.dense), domain=_RUNTIME)
-        narrow = self.linear_by_token(wide, layer.output.dense)
-        return self.norm(self.op("Add", narrow, x), layer.output.LayerNorm), attention
+def _embeddings(writer: OnnxGraph, table: Any) -> str:
+    words = writer.op("Gather", table.word_embeddings.weight.half(), "ids")
+    first = getattr(table, "padding_idx", -1) + 1  # RoBERTa counts places from its padding's.
+    places = table.position_embeddings.weight[first:] + table.token_type_embeddings.weight[0]
+    own = writer.op("Slice", places, [0], writer.op("Shape", "ids"))
+    summed = writer.op("Add", writer.op("Cast", words, to=TensorProto.FLOAT), own)
+    return writer.norm(summed, table.LayerNorm)
 
 
 @torch.no_grad()
 def _to_onnx(encoder: Encoder, attention_layers: int) -> ModelProto:
     """From `ids`, the graph gives the states at each depth, then the top layers' attention."""
     model = encoder.model.requires_grad_(False)
-    writer = _OnnxGraph(inputs_of(model, encoder.read_sample))
-    states, maps = [writer.embeddings(model.embeddings)], []
+    writer = OnnxGraph(inputs_of(model, encoder.read_sample))
+    states, maps = [_embeddings(writer, model.embeddings)], []
     for layer in model.encoder.layer:
         state, attention = writer.layer(states[-1], layer, model.config.num_attention_heads)
         states.append(state)
         maps.append(attention)
-    outputs = [*states, *maps[-attention_layers:]]
-    graph = helper.make_graph(
-        writer.nodes,
-        "encoder",
-        [helper.make_tensor_value_info("ids", TensorProto.INT64, ["tokens"])],
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-        writer.constants,
-    )
-    sets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
-    return helper.make_model(graph, ir_version=9, opset_imports=sets)
+    return writer.model({"ids": (TensorProto.INT64, 1)}, [*states, *maps[-attention_layers:]])
 
 
 def compile_encoder(network: IlifNetwork) -> bytes | None:

@@ -1,0 +1,3 @@
+// Take back an edit of the kinds.
+MATCH (edit:Causegraph {uid: $uid})
+DETACH DELETE edit

@@ -1,0 +1,1 @@
+"""Kinds: the catalogue, the user's edits and codebooks, assignment, and discovery."""

@@ -1,0 +1,1 @@
+"""The model that puts events, kinds and questions in one space."""
