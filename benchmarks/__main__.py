@@ -10,12 +10,22 @@ import click
 import psutil
 import torch
 
-from benchmarks import discovery, ingestion, long_report, queries, rounds, startup, writing
+from benchmarks import discovery, ingestion, kinds, long_report, queries, rounds, startup, writing
 from benchmarks.harness import EXAMPLES, Figure
 from causegraph.commands.options import EXISTING_FILE, NEW_FOLDER
 from causegraph.loader.files import read_documents
 
-_USUAL = "ingest", "steady", "precision", "rounds", "writing", "startup", "memory", "queries"
+_USUAL = (
+    "ingest",
+    "steady",
+    "precision",
+    "rounds",
+    "writing",
+    "startup",
+    "memory",
+    "queries",
+    "kinds",
+)
 _ARTICLES = 135
 
 
@@ -52,6 +62,7 @@ def main(folder: Path, articles: str | None, labelled: Path | None, only: tuple[
         "startup": lambda: startup.measure(folder),
         "memory": lambda: ingestion.memory(folder, documents),
         "queries": lambda: queries.measure(folder),
+        "kinds": lambda: kinds.measure(folder, documents),
         "discovery": lambda: discovery.measure(folder),
         "long-report": lambda: long_report.measure(folder),
     }
