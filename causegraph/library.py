@@ -190,7 +190,8 @@ class Library:
         yield (pipeline := Pipeline(self._documents, self._writer, *options))
         if matched := matched_documents(self.database, pipeline.progress.replaced):
             self._matcher.match_again(matched)
-        self._upkeep.settle_kinds_if_quick()
+        report = pipeline.progress.report
+        self._upkeep.settle_kinds_after(report.added + report.replaced)
 
     def _chosen(self, ids: OneOrMore) -> list[str]:
         return self._documents.resolve_all(_several(ids)) or self._documents.ids()
@@ -201,8 +202,10 @@ class Library:
 
     def delete(self, ids: OneOrMore) -> list[str]:
         """Remove documents, or a table's rows. If any is unknown, none is removed."""
+        edits = self.kinds.edits()
         delete_documents(self.database, found := self._documents.resolve_all(_several(ids)))
-        self._writer.kinds.settled()  # A kind that was discovered is named in its documents' words.
+        if self.kinds.edits() != edits:  # A move went with its document.
+            self._writer.kinds.settled()
         return found
 
     def show(self, id: str) -> Graph:

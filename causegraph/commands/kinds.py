@@ -31,7 +31,6 @@ def kinds(context: click.Context, format: str) -> None:
 
     \b
       causegraph kinds
-      causegraph kinds rename no-fall-protection "not tied off"
     """
     if not context.invoked_subcommand:
         context.invoke(list_kinds, format=format)
@@ -67,7 +66,7 @@ def show(library: Library, kind: str, top: int, format: str) -> None:
     """Show a kind's events, surest first.
 
     \b
-      causegraph kinds show "no fall protection"
+      causegraph kinds show flood
     """
     own, rows = library.kinds.get(kind), library.kinds.members(kind)
     documents = counted(len({row["document"] for row in rows}), "document")
@@ -113,7 +112,7 @@ def move(library: Library, document: str, node: str, kind: str) -> None:
     """Move a document's node to another kind. Events like it go with it, now and later.
 
     \b
-      causegraph kinds move report.txt n3 "no fall protection"
+      causegraph kinds move scaffold-fall.txt n2 no-inspection
     """
     _saved(library.kinds.move(document, node, kind))
 

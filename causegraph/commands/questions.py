@@ -138,7 +138,7 @@ def why(library: Library, **options: Any) -> None:
 
     \b
       causegraph why "the town flooded"
-      causegraph why "a worker fell" --summary --by year
+      causegraph why "a worker fell" --summary --exclude forklift
       causegraph why --summary --omissions
     """
     _answer(library, "why", **options)

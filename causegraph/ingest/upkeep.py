@@ -20,7 +20,7 @@ from causegraph.records.schema import Schema
 log = logging.getLogger(__name__)
 
 _BATCH = 100
-_SMALL = 150_000  # Nodes of every label.
+_SHARE = 50  # An addition is small if the library has this many times its documents.
 _UNFINISHED = "an unfinished `causegraph reembed`"
 
 
@@ -49,12 +49,13 @@ class Upkeep:
     def refresh_shared(self) -> None:
         """Before the library is read in Cypher."""
         self.refresh_concepts()
-        if self._database.read("any_document"):
+        is_ours = self._database.properties().get("node_vector_model") == self._writer.models.nodes
+        if is_ours and self._database.read("any_document"):
             self._writer.kinds.settled()
 
-    def settle_kinds_if_quick(self) -> None:
-        """Discovery reads the whole library. In a large one it waits until kinds are asked for."""
-        if self._database.read("tally")[0]["tally"][0] <= _SMALL:
+    def settle_kinds_after(self, written: int) -> None:
+        """Discovery reads the whole library, so after a small addition it waits until needed."""
+        if written and self._database.read("document_count")[0]["count"] <= _SHARE * written:
             self._writer.kinds.settled()
 
     def refresh_concepts(self) -> None:

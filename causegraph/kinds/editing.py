@@ -24,7 +24,7 @@ def _find(tree: KindTree, name: str) -> Kind:
         return kind
     close = get_close_matches(name[:100].casefold(), [*tree, *(k.name for k in tree.values())], 3)
     hint = f" Did you mean {' or '.join(dict.fromkeys(close))}?" if close else ""
-    raise NotFoundError(f"There is no kind {name}.{hint} `causegraph kinds list --all` shows them.")
+    raise NotFoundError(f"There is no kind {name}.{hint} `causegraph kinds` lists them.")
 
 
 def _changed(kind: Kind, **changes: object) -> Kind:

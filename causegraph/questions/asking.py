@@ -39,6 +39,7 @@ class Questions:
 
     def _search(self, texts: Sequence[str], only: Filter) -> CaseSearch:
         """Its `documents` are none at all if there is nothing to search, and then it says why."""
+        check_node_model(self._database.properties(), self._embed.name)
         passed = passing_documents(only, self._database)
         if passed is None and not self._database.read("any_document"):
             log.info(EMPTY)
@@ -50,7 +51,6 @@ class Questions:
             raise InputError('Chains need an event. Name one, such as "the town flooded".')
         if search.documents == []:
             return FoundEvents([], [])
-        check_node_model(self._database.properties(), self._embed.name)
         return EventSearch(self._database, self._embed, search).find(every)
 
     def find(self, texts: Sequence[str], only: Filter, every: bool = False) -> FoundEvents:
@@ -81,6 +81,10 @@ class Questions:
         if not texts and (only.type or only.exclude):
             raise InputError("An event's type and excluded words narrow an event. Name that event.")
         return self._count(self._search(texts, only), rules, counting)
+
+    def commonest_causes(self, ids: Sequence[str], top: int) -> Summary:
+        search = CaseSearch(self._documents, self._kinds.settled(), (), Filter(), ids)
+        return self._count(search, WalkRules("why", top=top), Counting())
 
     def _count(self, search: CaseSearch, rules: WalkRules, counting: Counting) -> Summary:
         scheme, file = search.scheme, counting.codebook

@@ -11,7 +11,7 @@ from causegraph.records.story import StoryLink
 USUAL_DEPTH, DEEPEST = 4, 12
 
 Question = Literal["why", "effects", "stops"]
-L = TypeVar("L", Link, StoryLink)
+L = TypeVar("L", bound=Link | StoryLink)
 
 
 @dataclass(slots=True)
@@ -126,10 +126,12 @@ def walk(
     found = []
     for _ in range(1 if rules.question == "stops" else rules.depth):
         steps = steps_from({trail.nodes[-1] for trail in front})
-        longer: list[Trail[L]] = []
-        for trail in front:
-            onward = (s for s in steps.get(trail.nodes[-1], ()) if rules.extends(trail, s))
-            longer += [Trail(trail.start, (*trail.steps, step)) for step in onward]
+        longer = [
+            Trail(trail.start, (*trail.steps, step))
+            for trail in front
+            for step in steps.get(trail.nodes[-1], ())
+            if rules.extends(trail, step)
+        ]
         if not (front := keep(longer)):
             break
         found += front

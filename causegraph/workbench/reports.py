@@ -77,7 +77,9 @@ class Reports:
             for batch in self.matcher.fitting_schemas(ids)
             for id, fitting in batch.items()
         }
-        summaries = list(self._summaries(about, only))
+        causes = self.questions.commonest_causes(ids, _ROWS)
+        summaries = list(self._summaries(about, only)) if about else []
+        summaries.append(summary_data("Top causes", causes, "no cause found"))
         motifs = find_motifs(self.documents, self.embed, ids, by="name", shapes=SHAPES, top=_ROWS)
         library: Row = self._map(ids) | {
             "documents": len(ids),
@@ -100,11 +102,12 @@ class Reports:
 
     def _summaries(self, about: Sequence[str], only: Filter) -> Iterator[Row]:
         name = " or ".join(about)
-        why = self.questions.summary(about, WalkRules("why", top=_ROWS), only, Counting())
-        yield summary_data(f"Why: {name}" if about else "Top causes", why, "no cause found")
-        if about:
-            stops = self.questions.summary(about, WalkRules("stops", top=_ROWS), only, Counting())
-            yield summary_data(f"What stood against it: {name}", stops, "nothing found")
+        why, stops = (
+            self.questions.summary(about, WalkRules(question, top=_ROWS), only, Counting())
+            for question in ("why", "stops")
+        )
+        yield summary_data(f"Why: {name}", why, "no cause found")
+        yield summary_data(f"What stood against it: {name}", stops, "nothing found")
 
     def _map(self, ids: Sequence[str]) -> Row:
         """The stored clusters if they are of just these documents, else new ones."""

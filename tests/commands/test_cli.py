@@ -51,7 +51,7 @@ def test_nothing_close_is_said_and_json_stays_an_array(library, cli):
     library.import_graphs(flood())
     result = cli("effects", "a violin concerto", "--format", "json")
     assert (json.loads(result.stdout), result.exit_code) == ([], 0)
-    assert "Nothing in the library is close" in result.stderr
+    assert "No document tells of" in result.stderr
 
 
 def test_users_text_stays_text(library, cli):
@@ -113,7 +113,7 @@ def test_the_examples_in_the_help_work(new_library, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("examples").symlink_to(ROOT / "examples")
     first, last = ["ingest", "match", "cluster"], ["schemas delete", "delete"]
-    apart = ("train", "evaluate", "datasets", "db stop", "db backup", "db restore")
+    apart = ("train", "evaluate", "datasets", "db stop", "db backup", "db restore", "kinds import")
     helps = {name: each.help for name, each in commands(main) if not name.startswith(apart)}
     said = {}
     for name in [*first, *(name for name in helps if name not in first + last), *last]:

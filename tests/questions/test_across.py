@@ -12,7 +12,7 @@ from causegraph.errors import InputError
 
 CONCEPTS = """MATCH (c:Concept)<-[:REFERS_TO]-(n) WITH c, n.name AS name ORDER BY name
               RETURN c.id AS id, c.name AS name, collect(name) AS names ORDER BY name"""
-KINDS = "snow-ice", "no-fall-protection"
+KINDS = "roof", "no-fall-protection"
 
 
 def falls():

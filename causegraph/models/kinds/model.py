@@ -17,7 +17,6 @@ from tokenizers import Tokenizer
 
 from causegraph.machine import threads
 from causegraph.models import folder as folders
-from causegraph.models.backend.onnx_runtime import open_session
 from causegraph.models.kinds.layout import (
     HAPPENED,
     IS_DETAIL,
@@ -98,6 +97,8 @@ class KindModel:
 
     @cached_property
     def _session(self) -> Any:
+        from causegraph.models.backend.onnx_runtime import open_session
+
         return open_session(folders.model_file(self.folder, _NETWORK))
 
     def _read(self, rows: Sequence[Sequence[Piece]]) -> Iterator[tuple[Array, Array]]:
