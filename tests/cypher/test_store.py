@@ -163,9 +163,10 @@ def test_a_library_of_another_release_is_refused_untouched(library, change):
     set_library = "MATCH (l:CausegraphLibrary) SET l += $change"
     library.query(set_library, {"change": change}, write=True)
     try:
+        before = library.query("MATCH (l) RETURN l")
         with pytest.raises(FormatError, match=r"99|another"):
             Library().import_graphs(flood())
-        assert library.query("MATCH (l) RETURN l") == [{"l": row["l"] | change}]
+        assert library.query("MATCH (l) RETURN l") == before
     finally:
         library.query(set_library, {"change": row["l"]}, write=True)
 
