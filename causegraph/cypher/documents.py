@@ -20,6 +20,7 @@ from causegraph.records.graph import Document, Graph
 from causegraph.records.story import Story
 
 _BATCH = 50
+_EVERY = 10**9
 _COUNTED = "documents", "events", "participants", "enables", "blocks", "event_types", "schemas"
 
 
@@ -88,6 +89,14 @@ class Documents:
             for fetch, _ in pairwise(chain(fetches, [None])):
                 assert fetch
                 yield list(map(to_story, fetch.result()))
+
+    def candidates(
+        self, kinds: Iterable[str], words: str = '""', limit: int | None = None
+    ) -> dict[str, bool]:
+        """The ids of those with one of the kinds or with the `words`, and whose text has those."""
+        uids = [uid("kind", id) for id in sorted(kinds)]
+        rows = self.database.read("case_candidates", uids=uids, words=words, limit=limit or _EVERY)
+        return {row["id"]: row["has_words"] for row in rows}
 
     def in_file(self, file: str) -> dict[str, str]:
         """The ids of the documents whose text is in a file, each with its text's checksum."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causegraph.models.kinds.model import KindModel
-from causegraph.models.text.polarity import are_opposed, polarity
+from causegraph.models.text.polarity import are_opposed, is_denied, polarity
 from causegraph.models.text.words import content, impersonal
 from causegraph.records.kinds import Kind, kind_id
 
@@ -30,10 +30,6 @@ class Stray(NamedTuple):
     negated: bool
 
 
-def _is_denied(name: str, negated: bool = False) -> bool:
-    return polarity(name, negated)[0] < 0
-
-
 def _key(phrase: str) -> frozenset[str]:
     """Its words as they stand, since a dictionary of lemmas would slow every summary down."""
     return frozenset(content(phrase.removeprefix("not: ")))
@@ -47,7 +43,7 @@ class Phrases:
         for kind in kinds:
             for phrase in kind.phrases:
                 if words := _key(phrase):
-                    self._by_word[min(words)].append((words, _is_denied(phrase), kind.id))
+                    self._by_word[min(words)].append((words, is_denied(phrase), kind.id))
 
     def __bool__(self) -> bool:
         return bool(self._by_word)
@@ -57,8 +53,8 @@ class Phrases:
         found = [
             (len(words), id)
             for word in own & self._by_word.keys()
-            for words, is_denied, id in self._by_word[word]
-            if words <= own and is_denied == _is_denied(name, negated)
+            for words, is_denial, id in self._by_word[word]
+            if words <= own and is_denial == is_denied(name, negated)
         ]
         return max(found)[1] if found else None
 
@@ -66,13 +62,13 @@ class Phrases:
 def _phrases(stray: Stray) -> Iterator[str]:
     """The runs of its name's words that hold its trigger."""
     words, trigger = content(impersonal(stray.name)), _key(stray.trigger)
-    is_denied = _is_denied(stray.name, stray.negated)
+    is_denial = is_denied(stray.name, stray.negated)
     for start in range(len(words)):
         for end in range(start + 2, min(start + _LONGEST, len(words)) + 1):
             run = words[start:end]
             if all(map(str.isalpha, run)) and not (trigger and trigger.isdisjoint(run)):
                 phrase = " ".join(run)
-                yield f"not: {phrase}" if is_denied and not _is_denied(phrase) else phrase
+                yield f"not: {phrase}" if is_denial and not is_denied(phrase) else phrase
 
 
 def _is_telling(phrase: str) -> bool:
@@ -81,7 +77,7 @@ def _is_telling(phrase: str) -> bool:
 
     words = phrase.removeprefix("not: ").split()
     telling = [word not in ENGLISH_STOP_WORDS and len(word) > 1 for word in words]
-    is_whole = telling[-1] and (telling[0] or _is_denied(words[0])) and words[1:-1] != ["to"]
+    is_whole = telling[-1] and (telling[0] or is_denied(words[0])) and words[1:-1] != ["to"]
     return sum(telling) >= 2 and is_whole
 
 
@@ -89,7 +85,7 @@ def discover(strays: Iterable[Stray], model: KindModel) -> list[Kind]:
     documents, spellings = defaultdict(set), defaultdict[object, Counter[str]](Counter)
     for stray in strays:
         for phrase in _phrases(stray):
-            documents[key := (_key(phrase), _is_denied(phrase))].add(stray.document)
+            documents[key := (_key(phrase), is_denied(phrase))].add(stray.document)
             spellings[key][phrase] += 1
     counts = {
         min(spellings[key].items(), key=lambda pair: (-pair[1], pair[0]))[0]: len(own)

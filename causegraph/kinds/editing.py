@@ -16,8 +16,6 @@ from causegraph.kinds.scheme import Scheme
 from causegraph.loader.codebook import codebook_text, read_codebook
 from causegraph.records.kinds import Kind, KindEdit, KindTree, Move, kind_id
 
-_EVERY = 10**9
-
 
 def _find(tree: KindTree, name: str) -> Kind:
     if kind := tree.named(name):
@@ -65,11 +63,10 @@ class KindEditor:
         """The events of a kind, and of those under it, surest first."""
         scheme = self._keeper.settled()
         family = scheme.tree.family([_find(scheme.tree, kind).id])
-        uids = [uid("kind", id) for id in sorted(family)]
-        held = self._database.read("case_candidates", uids=uids, words='""', limit=_EVERY)
+        ids = sorted(self._documents.candidates(family))
 
         def rows() -> Iterator[Row]:
-            for table in map(EventTable, self._documents.stories(sorted(r["id"] for r in held))):
+            for table in map(EventTable, self._documents.stories(ids)):
                 for row, own in enumerate(scheme.assign(table)):
                     for id in sorted(family.intersection(own)) if table.happened[row] else ():
                         yield {

@@ -49,7 +49,7 @@ class QuestionReader:
         readings = []
         for whole in self._parts(_ALTERNATIVES, text):
             # "Slips, trips and falls" is a list, but "search and rescue dog" is not.
-            items = self._parts(_LISTED, whole.text)
+            items = self._parts(_LISTED, whole.text) if _LISTED.search(whole.text) else [whole]
             is_list = (all if whole.kinds else any)(item.kinds for item in items)
             readings += items if is_list else [whole]
         return readings
@@ -76,7 +76,11 @@ class QuestionReader:
         for at, reading in enumerate(readings if len(parts) > 1 else ()):
             other = readings[at - 1 if at == len(parts) - 1 else -1]
             words = other.text.split()
-            if len(content(reading.text)) == 1 and len(words) > 1 and not self._is_event(reading):
+            if (
+                len(content(reading.text)) == 1
+                and len(words) > 1
+                and not self._has_harm(reading.kinds)
+            ):
                 is_last = at == len(parts) - 1
                 whole = [*words[:-1], reading.text] if is_last else [reading.text, *words[1:]]
                 [borrowed] = self._readings([" ".join(whole)])
@@ -84,8 +88,8 @@ class QuestionReader:
                 readings[at] = borrowed if borrowed.kinds and is_alike else reading
         return readings
 
-    def _is_event(self, reading: Reading) -> bool:
-        return any(self._tree.part(id) == "harm" for id in reading.kinds)
+    def _has_harm(self, kinds: Sequence[str]) -> bool:
+        return any(self._tree.part(id) == "harm" for id in kinds)
 
     def _readings(self, texts: Sequence[str]) -> Iterator[Reading]:
         for text, (vector, details) in zip(texts, self._model.senses(texts), strict=True):
@@ -94,12 +98,11 @@ class QuestionReader:
                 continue
             kinds = self._kinds_near(vector, _ASKS_FOR_KIND, _NEAR_BEST)
             # "The scaffold collapsed" is near to scaffolds too, but it asks for a collapse.
-            if any(self._tree.part(id) == "harm" for id in kinds):
+            if self._has_harm(kinds):
                 kinds = [id for id in kinds if self._tree.part(id) != "cause"]
             companions = self._named_apart(text, vector) if kinds else []
-            if (
-                len(companions) > 1
-            ):  # "A fall from a ladder" asks for neither all falls nor all ladders.
+            # "A fall from a ladder" asks for neither all falls nor all ladders.
+            if len(companions) > 1:
                 main, *companions = sorted(
                     companions, key=lambda c: self._tree.part(c.kind) != "harm"
                 )

@@ -87,9 +87,10 @@ class Questions:
         return self._count(search, WalkRules("why", top=top), Counting())
 
     def _count(self, search: CaseSearch, rules: WalkRules, counting: Counting) -> Summary:
-        scheme, file = search.scheme, counting.codebook
-        reader = scheme.reader.of_causes() if rules.question == "why" else scheme.reader
-        codebook = None if file is None else Codebook(read_codebook(Path(file)), reader)
+        scheme, codebook = search.scheme, None
+        if counting.codebook is not None:
+            reader = scheme.reader.of_causes() if rules.question == "why" else scheme.reader
+            codebook = Codebook(read_codebook(Path(counting.codebook)), reader)
         family = {id for reading in search.readings for id in reading.family}
         reach = Reach(rules, scheme.tree, family if search.readings else None)
         tally = Tally(reach, counting, codebook)

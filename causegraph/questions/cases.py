@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from causegraph.cypher.documents import Documents
-from causegraph.cypher.keys import uid
 from causegraph.cypher.kinds import Scores
 from causegraph.errors import InputError
 from causegraph.kinds.events import EventTable, lemma_set
@@ -21,7 +20,6 @@ from causegraph.records.quotes import bounded
 from causegraph.records.story import Story
 from causegraph.records.summaries import Case, Cases
 
-_EVERY = 10**9
 _WORD = re.compile(r"\w+")
 _STEM = 6  # Letters. A full-text index takes "electrocuted" for "electrocution".
 
@@ -93,17 +91,12 @@ class CaseSearch:
             if not (limit and (each.details or each.companions))
             for id in each.family
         }
-        rows = self._library.database.read(
-            "case_candidates",
-            uids=[uid("kind", id) for id in sorted(families)],
-            words=" OR ".join(f"({lucene_query(each.text)})" for each in self.readings),
-            limit=limit or _EVERY,
-        )
-        self.with_words = {row["id"] for row in rows if row["has_words"]}
+        words = " OR ".join(f"({lucene_query(each.text)})" for each in self.readings)
+        found = self._library.candidates(families, words, limit)
+        self.with_words = {id for id, has_words in found.items() if has_words}
         if not (limit or all(each.kinds for each in self.readings)):
             return self._all()
-        found = {row["id"] for row in rows}
-        return sorted(found if self.documents is None else found.intersection(self.documents))
+        return sorted(found if self.documents is None else found.keys() & self.documents)
 
     def _all(self) -> list[str]:
         return sorted(self._library.ids() if self.documents is None else self.documents)

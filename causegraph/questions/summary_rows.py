@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from causegraph.kinds.events import EventTable
-from causegraph.models.text.polarity import polarity
+from causegraph.models.text.polarity import is_denied
 from causegraph.models.text.words import impersonal
 from causegraph.questions.reaching import Reached
 from causegraph.records.chains import Outcome
@@ -43,7 +43,7 @@ class Counted:
 
     @property
     def is_denial(self) -> bool:
-        return polarity(self.name, bool(self.node and self.node.negated))[0] < 0
+        return is_denied(self.name, bool(self.node and self.node.negated))
 
     @cached_property
     def wording(self) -> str:

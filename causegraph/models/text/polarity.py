@@ -43,5 +43,9 @@ def polarity(name: str, negated: bool = False) -> Polarity:
     return (-1 if denied else 1, *ends)
 
 
+def is_denied(name: str, negated: bool = False) -> bool:
+    return polarity(name, negated)[0] < 0
+
+
 def are_opposed(a: Polarity, b: Polarity) -> bool:
     return any(x * y < 0 for x, y in zip(a, b, strict=True))
