@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +16,10 @@ _MARKED = re.compile(r"\[([^\[\]]+)\](?:\{([^{}]*)\})?")
 
 @dataclass
 class LabelledEvent:
-    """`sort` says what it is in a few general words. `happened` is None where that is unknown."""
+    """`sort` says what it is in a few general words. `happened` is None where that is unknown.
+
+    A word that is no node has no `name`.
+    """
 
     name: str
     trigger: Offsets
@@ -51,9 +54,7 @@ def _lines(folder: Path, pattern: str) -> Iterator[str]:
 
 def real_sentences(folder: Path, graphs: Iterable[Graph]) -> Iterator[LabelledSentence]:
     """Every sentence of the graphs whose nodes have been given kinds."""
-    labels = {
-        each["id"]: each["nodes"] for each in map(json.loads, _lines(folder, "nodes-*.jsonl"))
-    }
+    labels = {each["id"]: each for each in map(json.loads, _lines(folder, "nodes-*.jsonl"))}
     for graph in graphs:
         if graph.id not in labels:
             continue
@@ -62,16 +63,29 @@ def real_sentences(folder: Path, graphs: Iterable[Graph]) -> Iterator[LabelledSe
             LabelledSentence(graph.text[start:end], [], [], graph.id) for start, end in spans
         ]
         for node in graph.nodes:
-            label = labels[graph.id].get(node.id)
+            label = labels[graph.id]["nodes"].get(node.id)
             for mention in node.mentions:
-                at = bisect_right(spans, mention.start, key=lambda span: span[0]) - 1
-                trigger = mention.start - spans[at][0], mention.end - spans[at][0]
+                at, trigger = _placed(spans, mention.start, mention.end)
                 if label and mention is node.naming_mention(graph.text):
                     event = node.label, trigger, label["kinds"], happened.get(node.id)
                     sentences[at].events.append(LabelledEvent(*event, label["sort"]))
                 else:
                     sentences[at].unjudged.append(trigger)
+        for start, end, kinds in labels[graph.id].get("words", ()):
+            at, trigger = _placed(spans, start, end)
+            sentences[at].events.append(_marked_event("", trigger, kinds))
         yield from sentences
+
+
+def _placed(sentences: Sequence[Offsets], start: int, end: int) -> tuple[int, Offsets]:
+    """The sentence that some words are in, and their offsets within it."""
+    at = bisect_right(sentences, start, key=lambda span: span[0]) - 1
+    return at, (start - sentences[at][0], end - sentences[at][0])
+
+
+def _marked_event(name: str, trigger: Offsets, kinds: str) -> LabelledEvent:
+    happened = "?" not in kinds if kinds else None
+    return LabelledEvent(name, trigger, kinds.replace("?", " ").split(), happened)
 
 
 def _unmarked(line: str) -> tuple[str, list[tuple[Offsets, Offsets, str]]]:
@@ -90,15 +104,7 @@ def _unmarked(line: str) -> tuple[str, list[tuple[Offsets, Offsets, str]]]:
 def written_sentences(folder: Path) -> Iterator[LabelledSentence]:
     for line in _lines(folder, "sentences*.txt"):
         text, marked = _unmarked(line)
-        events = [
-            LabelledEvent(
-                text[slice(*phrase)],
-                trigger,
-                kinds.replace("?", " ").split(),
-                "?" not in kinds if kinds else None,
-            )
-            for phrase, trigger, kinds in marked
-        ]
+        events = [_marked_event(text[slice(*name)], at, kinds) for name, at, kinds in marked]
         yield LabelledSentence(text, events)
     for record in map(json.loads, _lines(folder, "examples.jsonl")):
         for line in record["examples"]:
@@ -108,10 +114,12 @@ def written_sentences(folder: Path) -> Iterator[LabelledSentence]:
 
 
 def written_questions(folder: Path) -> dict[str, list[LabelledQuestion]]:
+    """By the first of the kinds that each asks for."""
     questions = defaultdict(list)
     for line in _lines(folder, "questions*.txt"):
-        kind, _, wordings = line.partition(":")
+        head, _, wordings = line.partition(":")
+        kinds = head.split()
         for wording in filter(str.strip, wordings.split("|")):
             text, marked = _unmarked(wording.strip())
-            questions[kind].append(LabelledQuestion(text, [kind], [at for at, _, _ in marked]))
+            questions[kinds[0]].append(LabelledQuestion(text, kinds, [at for at, _, _ in marked]))
     return questions

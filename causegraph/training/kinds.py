@@ -15,7 +15,7 @@ from torch.nn import functional
 from causegraph.errors import InputError
 from causegraph.loader.codebook import codebook_text, read_codebook
 from causegraph.models.backend.hub import hub_file
-from causegraph.models.backend.precision import choose_device
+from causegraph.models.backend.precision import choose_device, fast_dtype
 from causegraph.models.embedding.sentences import Embedder
 from causegraph.models.folder import SHIPPED_KINDS
 from causegraph.models.kinds.layout import HAPPENED, IS_DETAIL, IS_EVENT, Layout, Piece
@@ -135,7 +135,8 @@ class KindTrainer:
             if trigger := piece.tokens_in(*event.trigger):
                 read.events.append(event)
                 read.triggers.append(read.counted(trigger))
-                read.names.append(read.counted(self.layout.add_name(piece, event.name)))
+                name = self.layout.add_name(piece, event.name) if event.name else trigger
+                read.names.append(read.counted(name))
                 if event.happened is not None:
                     read.marks.append((read.size + trigger[0], HAPPENED, event.happened))
                 if len(sentence.text[slice(*event.trigger)].split()) == 1:
@@ -145,7 +146,9 @@ class KindTrainer:
 
     def loss(self, step: _Step) -> Tensor:
         read = self._read(step)
-        vectors, marks = self.network(read.pieces)
+        device = self.network.prototypes.device
+        with torch.autocast(device.type, torch.bfloat16, fast_dtype(device) == torch.bfloat16):
+            vectors, marks = (each.float() for each in self.network(read.pieces))
         words, asked = _means(vectors, read.triggers), _means(vectors, read.questions)
         events = words + _means(vectors, read.names)
         own, wanted = (self._table(e.kinds for e in each) for each in (read.events, step.questions))
@@ -229,7 +232,7 @@ def _steps(
         LabelledSentence(event.name, [replace(event, trigger=whole, happened=None)], [whole])
         for each in sentences
         for event in each.events
-        if (whole := (0, len(event.name))) and chance.random() < _BARE_SHARE
+        if event.name and (whole := (0, len(event.name))) and chance.random() < _BARE_SHARE
     ]
     waiting: dict[str, list[LabelledQuestion]] = {}
     for question in chance.sample(questions, len(questions)):
@@ -266,9 +269,13 @@ def train_kinds(
     """Labels that name a kind which the trainer lacks are left out, so a field can be held out."""
     known = [s for s in sentences if all(k in trainer.kinds for e in s.events for k in e.kinds)]
     taught = [sentence for sentence in known if not is_held_out(sentence)]
-    development = list(filter(is_held_out, known))
+    development = [
+        replace(sentence, events=[event for event in sentence.events if event.name])
+        for sentence in filter(is_held_out, known)
+    ]
     asked = {
-        id: [LabelledQuestion(kind.name, [id], []), *questions.get(id, ())]
+        id: [LabelledQuestion(kind.name, [id], [])]
+        + [each for each in questions.get(id, ()) if trainer.kinds.keys() >= set(each.kinds)]
         for id, kind in trainer.kinds.items()
     }
     if not trainer.network.prototypes.any():
