@@ -8,10 +8,8 @@ from benchmarks.synthetic import grow
 
 COMMANDS = (
     ["motifs"],
-    ["motifs", "--by", "name"],
     ["cluster"],
-    ["cluster", "--k", "1"],
-    ["induce", "--cluster", "1", "--name", "all"],
+    ["induce"],
 )
 
 

@@ -5,7 +5,7 @@ that of the wording it was made from, with noise, and a graph's are its nodes' m
 """
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -65,9 +65,11 @@ class Quick(GraphEmbedder):
         self._known = dict(zip(names, self.sentences.array(names), strict=True))
         self.kinds = _QuickKinds(names)
 
-    def __call__(self, items: Sequence[Graph | Schema]) -> list[SignedGraph]:
+    def __call__(
+        self, items: Sequence[Graph | Schema], events: Mapping[str, Events] = {}
+    ) -> list[SignedGraph]:
         if not all(isinstance(item, Graph) for item in items):
-            return super().__call__(items)
+            return super().__call__(items, events)
         shapes = [SignedGraph.of(item) for item in items]
         for shape in shapes:
             plain = np.array([self._known[n.name.partition(_PLACE)[0]] for n in shape.nodes])

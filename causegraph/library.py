@@ -19,6 +19,7 @@ from causegraph.cypher.recipes import recipe_values
 from causegraph.cypher.signed_graphs import read_signed_graphs
 from causegraph.cypher.store import delete_documents
 from causegraph.cypher.ties import matched_documents
+from causegraph.errors import InputError
 from causegraph.ingest.pipeline import GraphSource, Pipeline, choose_stages
 from causegraph.ingest.report import Report
 from causegraph.ingest.upkeep import Upkeep
@@ -42,11 +43,16 @@ from causegraph.records.graph import Document, Graph
 from causegraph.records.schema import Schema, abstract
 from causegraph.records.schema_results import (
     FITS,
+    MATCHES,
+    MIN_SUPPORT,
+    STEPS,
     Cluster,
     Motif,
     Occurrence,
     Prediction,
     Resemblance,
+    SchemaEvidence,
+    SchemaSet,
 )
 from causegraph.records.summaries import Cases, Summary
 from causegraph.review.reviewer import Reviewer
@@ -58,7 +64,8 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-    from causegraph.schemas.discovery import Discovery
+    from causegraph.schemas.clusters import Clusters
+    from causegraph.schemas.inducer import Inducer
     from causegraph.schemas.matching import SchemaMatcher
 
 OneOrMore = str | Iterable[str]
@@ -103,7 +110,7 @@ class Library:
             self._documents, self._writer.embed.sentences, self._writer.kinds
         )
         self.kinds = KindEditor(self._documents, self._writer.kinds)
-        self._catalogue = SchemaCatalogue(self._documents, self._upkeep)
+        self._catalogue = SchemaCatalogue(self._documents, self._upkeep, self._writer.kinds)
         self._reviewer = Reviewer(self._documents, self._writer.revise)
 
     @cached_property
@@ -114,13 +121,19 @@ class Library:
     def _matcher(self) -> "SchemaMatcher":
         from causegraph.schemas.matching import SchemaMatcher
 
-        return SchemaMatcher(self._documents, self._upkeep, self._writer.embed, self._catalogue)
+        return SchemaMatcher(self._documents, self._upkeep, self._writer, self._catalogue)
 
     @cached_property
-    def _discovery(self) -> "Discovery":
-        from causegraph.schemas.discovery import Discovery
+    def _clusters(self) -> "Clusters":
+        from causegraph.schemas.clusters import Clusters
 
-        return Discovery(self._documents, self._upkeep, self._writer, self._catalogue)
+        return Clusters(self._documents, self._upkeep)
+
+    @cached_property
+    def _inducer(self) -> "Inducer":
+        from causegraph.schemas.inducer import Inducer
+
+        return Inducer(self._documents, self._upkeep, self._writer, self._catalogue, self._matcher)
 
     def __enter__(self) -> Self:
         return self
@@ -349,7 +362,7 @@ class Library:
         from causegraph.schemas.similarity import similar_stories
 
         self._upkeep.prepare()
-        return similar_stories(self._documents, id, top, by)
+        return similar_stories(self._documents, self._writer.kinds, id, top, by)
 
     def _story(self, story: str | Document, extractor: Extractor | None) -> str | Graph:
         if isinstance(story, Document) and not isinstance(story, Graph):
@@ -360,7 +373,7 @@ class Library:
         self,
         story: str | Document,
         *,
-        top: int = 3,
+        top: int = MATCHES,
         min_score: float = FITS,
         extractor: Extractor | None = None,
     ) -> list[Resemblance]:
@@ -371,7 +384,11 @@ class Library:
         return self._matcher.match(self._story(story, extractor), top, min_score)
 
     def match_all(
-        self, *, top: int = 3, min_score: float = FITS, progress: OnCount = lambda done, of: None
+        self,
+        *,
+        top: int = MATCHES,
+        min_score: float = FITS,
+        progress: OnCount = lambda done, of: None,
     ) -> dict[str, list[tuple[str, float]]]:
         """Match every document. Returns the ids and scores of each one's schemas."""
         return self._matcher.match_all(top, min_score, progress)
@@ -382,32 +399,72 @@ class Library:
         """The steps that the best fitting schema has and the story lacks. Nothing is stored."""
         return self._matcher.predict(self._story(story, extractor), min_score)
 
-    def cluster(self, k: int | None = None, *, by: str = "story", seed: int = 0) -> list[Cluster]:
-        """Split the library into `k` clusters, or as many as suit it. They replace any others."""
-        return self._discovery.cluster(k, by, seed)
+    def cluster(
+        self,
+        k: int | None = None,
+        *,
+        by: str = "story",
+        seed: int = 0,
+        about: OneOrMore = (),
+        only: Filter = _ALL,
+    ) -> list[Cluster]:
+        """Split documents into `k` clusters, or as many as suit them. They replace any others."""
+        return self._clusters.cluster(self._questions.documents(_several(about), only), k, by, seed)
 
     def clusters(self) -> list[Cluster]:
         """The clusters that are stored, largest first."""
-        return self._discovery.clusters()
+        return self._clusters.clusters()
 
-    def motifs(self, pattern: str | None = None, **options: Any) -> list[Motif]:
+    def motifs(
+        self,
+        pattern: str | None = None,
+        *,
+        about: OneOrMore = (),
+        only: Filter = _ALL,
+        **options: Any,
+    ) -> list[Motif]:
         """The small patterns that recur, or the one `pattern`. The options are the command's."""
         from causegraph.schemas.motif_search import find_motifs
 
-        ids, embed = self._documents.ids(), self._writer.embed.sentences
-        return find_motifs(self._documents, embed, ids, pattern, **options)
+        ids = self._questions.documents(_several(about), only)
+        return find_motifs(self._documents, self._writer.kinds.settled(), ids, pattern, **options)
 
     def induce(
         self,
         ids: OneOrMore = (),
         *,
         cluster: str | int | None = None,
+        about: OneOrMore = (),
+        only: Filter = _ALL,
         name: str | None = None,
-        min_support: float = 0.03,
-        steps: int = 12,
+        min_support: float = MIN_SUPPORT,
+        steps: int = STEPS,
     ) -> Schema:
-        """Store the consensus schema of documents or a cluster, in place of any by that `name`."""
-        return self._discovery.induce(_several(ids), cluster, name, min_support, steps)
+        """Store the schema of some documents, in place of any induced one by that `name`.
+
+        They are those of `ids` and `cluster`, if given, that pass `only` and are `about` an event.
+        """
+        named, texts = self._documents.resolve_all(_several(ids)), _several(about)
+        named += self._clusters.get(cluster).members if cluster is not None else []
+        if not (named or texts or only != _ALL):
+            raise InputError(
+                "Name the documents to induce a schema from, or give a `cluster` or `about`. "
+                "Library.induce_all makes a schema for every family of stories."
+            )
+        passed = set(self._questions.documents(texts, only))
+        if not (chosen := sorted(passed.intersection(named) if named else passed)):
+            raise InputError("No document is left to induce from. Change the event or the filters.")
+        return self._inducer.induce(chosen, texts, name, min_support, steps)
+
+    def induce_all(
+        self,
+        *,
+        min_support: float = MIN_SUPPORT,
+        steps: int = STEPS,
+        progress: OnCount = lambda done, of: None,
+    ) -> SchemaSet:
+        """Store a schema for each family of stories, in place of the last set, and match all."""
+        return self._inducer.induce_all(min_support, steps, progress)
 
     def schemas(self) -> list[Row]:
         """Each schema's id, name and source, and its numbers of steps, links and documents."""
@@ -419,6 +476,10 @@ class Library:
 
     def schema_evidence(self, id: str) -> list[list[Occurrence]]:
         """For each link of a schema, in order, the documents' own links that support it."""
+        return self._catalogue.evidence(id).links
+
+    def schema_quotes(self, id: str) -> SchemaEvidence:
+        """What stands behind each of a schema's steps, and each of its links."""
         return self._catalogue.evidence(id)
 
     def export_schemas(self) -> Iterator[Schema]:
@@ -462,8 +523,8 @@ class Library:
         from causegraph.workbench.reports import Reports
 
         self._upkeep.prepare()
-        parts = self._questions, self._catalogue, self._matcher, self._discovery
-        reports = Reports(self._documents, self._writer.embed.sentences, *parts)
+        parts = self._questions, self._catalogue, self._matcher, self._clusters
+        reports = Reports(self._documents, self._writer.kinds, *parts)
         return (
             reports.on_document(id)
             if id

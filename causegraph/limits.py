@@ -10,3 +10,4 @@ QUESTION_CHARACTERS = 10_000
 QUESTION_PARTS = 50  # The events that one question may join by "or".
 GROUPS = 1000  # Of a cross-tab.
 QUERY_SECONDS = 120
+MOTIF_PATHS = 1_000_000  # Through the links of the documents, for one shape or pattern.

@@ -165,3 +165,51 @@ def accidents():
         ),
         accident("pallet", "[A strap snapped]{cause} and [a pallet fell from the rack]{outcome}."),
     ]
+
+
+def with_roles(graph, outcome):
+    """What leads to the `outcome` is a cause, and all else is aftermath."""
+    causes = {outcome}
+    for _ in graph.edges:
+        causes |= {edge.source for edge in graph.edges if edge.target in causes}
+    for node in graph.nodes:
+        node.role = (
+            "outcome" if node.id == outcome else "cause" if node.id in causes else "aftermath"
+        )
+    return graph
+
+
+def site_story(id, outcome, *causes, date=None):
+    """Each cause may be a chain. They all end alike, in hospital."""
+    chains = [f"{cause} -ENABLES-> {outcome}" for cause in causes]
+    ending = f"{outcome} -ENABLES-> he fractured his leg -ENABLES-> he was taken to hospital"
+    graph = with_roles(told(id, *chains, ending, date=date), outcome)
+    for mention in (each for node in graph.nodes if " fell" in node.id for each in node.mentions):
+        mention.start = graph.text.index("fell", mention.phrase.start)
+        mention.end = mention.start + len("fell")
+    return graph
+
+
+def site_stories():
+    icy, bare = "the tiles were greasy -ENABLES-> he slipped", "he was not wearing a harness"
+    falls = [
+        ("the roofer fell 20 feet", icy, bare),
+        ("he fell 8 feet to the ground", icy, "he was not tied off"),
+        ("the worker fell 12 feet", icy, bare),
+        ("he fell 9 feet from a ladder", "a bracket broke"),
+        ("the painter fell 10 feet off a ladder", "a bolt snapped"),
+        ("he fell 15 feet", icy, "he had no fall protection"),
+    ]
+    shocks = [
+        ("he was electrocuted", "the boom touched a power line"),
+        ("he got an electric shock", "the pole contacted an overhead power line"),
+        ("the rigger was electrocuted", "the crane contacted a power line"),
+    ]
+    return [
+        *(
+            site_story(f"fall-{n}", *each, date=f"{2020 + n}-03-01")
+            for n, each in enumerate(falls, 1)
+        ),
+        *(site_story(f"shock-{n}", *each) for n, each in enumerate(shocks, 1)),
+        told("concert", "a famous singer -ENABLES-> a sold-out concert"),
+    ]

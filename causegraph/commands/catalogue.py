@@ -38,7 +38,7 @@ SUMMARIES = {
     "discovery": {
         "cluster": "Split the library into named clusters of like stories.",
         "motifs": "Show the small causal patterns that recur.",
-        "induce": "Make the consensus schema of a cluster or of some documents.",
+        "induce": "Make the schema of some documents, or of each family of stories.",
         "schemas": "List the schemas, or show, export or delete some.",
     },
     "review": {"review": "Correct a document's links and names."},

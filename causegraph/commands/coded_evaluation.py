@@ -8,19 +8,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from causegraph.commands.options import EXISTING_FILE
+from causegraph.commands.options import EXISTING_FILE, half_option
 from causegraph.commands.printing.output import format_option, print_rows
 from causegraph.library import Library
 from causegraph.loader.codebook import read_codebook
 from causegraph.records.graph import Document
-
-_half_option = click.option(
-    "--half",
-    type=click.Choice(["all", "development", "test"]),
-    default="all",
-    show_default=True,
-    help="The half of the documents to use. Their ids decide it.",
-)
 
 
 @contextmanager
@@ -36,7 +28,7 @@ def _temporary_library(documents: Sequence[Document]) -> Iterator[Library]:
 @click.command()
 @click.argument("coded", type=EXISTING_FILE)
 @click.argument("questions", type=EXISTING_FILE)
-@_half_option
+@half_option
 @format_option
 def cases(coded: Path, questions: Path, half: str, format: str) -> None:
     """Score `cases`, beside a regex, on JSON lines with an id, a text and a list of codes.
@@ -59,7 +51,7 @@ def cases(coded: Path, questions: Path, half: str, format: str) -> None:
 @click.command()
 @click.argument("coded", type=EXISTING_FILE)
 @click.option("--codebook", type=EXISTING_FILE, help="Score its kinds, whose ids are the codes.")
-@_half_option
+@half_option
 @format_option
 def causes(coded: Path, codebook: Path | None, half: str, format: str) -> None:
     """Score the library's top 40 causes, beside NMF's topics, against coded documents.

@@ -12,7 +12,7 @@ from causegraph.errors import NotFoundError
 from causegraph.library import Library
 from causegraph.loader.files import read_documents
 from causegraph.records.graph import Document
-from causegraph.records.schema_results import FITS
+from causegraph.records.schema_results import FITS, MATCHES, Prediction
 
 _story_options = together(
     click.argument("id", required=False),
@@ -65,7 +65,7 @@ def similar(library: Library, id: str, format: str, **options: Any) -> None:
 
 
 @click.command()
-@top_option(3)
+@top_option(MATCHES)
 @click.option("--all", "every", is_flag=True, help="Match every document of the library.")
 @_story_options
 def match(
@@ -96,6 +96,17 @@ def match(
     print_rows(rows, format)
 
 
+def _prediction_row(each: Prediction) -> dict[str, str]:
+    is_safeguard = each.omission and each.kind in ("cause", "between")
+    row = {"kind": "missing safeguard" if is_safeguard else each.kind, "step": each.step}
+    if each.probability is not None:
+        row |= {
+            "chance": f"{each.probability:.0%}",
+            "support": f"{each.support} of {each.documents}",
+        }
+    return row | {"links": "; ".join(map(str, each.links))}
+
+
 @click.command()
 @_story_options
 def predict(
@@ -111,13 +122,8 @@ def predict(
         first = steps[0]
         notice(f"By the schema {first.schema_id}, which fits with a score of {first.score:.2f}.")
         if not first.documents:
-            notice("No document is matched to it yet. `causegraph match --all` gives it support.")
-        rows = [
-            {"kind": each.kind, "step": each.step, "support": f"{each.support} of {each.documents}"}
-            | {"links": "; ".join(map(str, each.links))}
-            for each in steps
-        ]
-        print_rows(rows, format)
+            notice("No document is matched to it yet. `causegraph induce` learns from yours.")
+        print_rows(list(map(_prediction_row, steps)), format)
     else:
         print_records(steps, format)
 

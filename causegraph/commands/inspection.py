@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from causegraph.commands.options import level_option, showing_cypher
+from causegraph.commands.printing.bow_ties import print_schema
 from causegraph.commands.printing.output import format_option, notice, print_rows
-from causegraph.commands.printing.schemas import print_schema
 from causegraph.commands.printing.stories import print_graph
 from causegraph.cypher.pasting import pasteable
 from causegraph.cypher.recipes import cookbook as recipes

@@ -121,6 +121,16 @@ def showing_cypher(command: Any) -> Any:
 paths_argument = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
 )
+about_option = click.option(
+    "--about", metavar="TEXT", multiple=True, help="Take only the cases of this event."
+)
+half_option = click.option(
+    "--half",
+    type=click.Choice(["all", "development", "test"]),
+    default="all",
+    show_default=True,
+    help="The half of the documents to use. Their ids decide it.",
+)
 seed_option = click.option("--seed", default=0, show_default=True, help="Makes a run repeatable.")
 method_option = click.option(
     "--by",
@@ -132,7 +142,7 @@ method_option = click.option(
 level_option = click.option(
     "--level",
     type=click.IntRange(1),
-    help="Take event types at this level of their hierarchy; 1 is the top. [default: the finest]",
+    help="Take types or kinds at this level of their hierarchy; 1 is the top. [default: finest]",
 )
 device_option = click.option(
     "--device", type=click.Choice(DEVICES), default="auto", help="auto is CUDA if there is one."

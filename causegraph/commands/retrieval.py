@@ -4,10 +4,16 @@ from pathlib import Path
 
 import click
 
-from causegraph.commands.options import EXISTING_FILE, NEW_FILE, paths_argument, together
-from causegraph.commands.printing.output import format_option, print_rows
+from causegraph.commands.options import (
+    EXISTING_FILE,
+    NEW_FILE,
+    half_option,
+    paths_argument,
+    together,
+)
+from causegraph.commands.printing.output import format_option, notice, print_rows
+from causegraph.errors import InputError
 from causegraph.loader.files import read_records
-from causegraph.loader.schema_file import starter_schemas
 
 _options = together(
     click.option(
@@ -90,7 +96,7 @@ def retellings(cases: Path, format: str) -> None:
     \b
       causegraph evaluate retellings labels/retellings.txt
     """
-    from causegraph.evaluation.matching import score_retellings
+    from causegraph.evaluation.retellings import score_retellings
 
     print_rows(score_retellings(cases.read_text("utf-8-sig", errors="replace")), format)
 
@@ -98,18 +104,59 @@ def retellings(cases: Path, format: str) -> None:
 @click.command()
 @click.argument("news", type=EXISTING_FILE)
 @click.argument("labels", type=EXISTING_FILE)
+@click.option("--coded", type=EXISTING_FILE, help="Also fit on this file's development half.")
+@click.option("--articles", type=EXISTING_FILE, help="Also fit on these MAVEN-ERE articles.")
 @_options
-def matching(news: Path, labels: Path, cache: Path | None, format: str) -> None:
+def matching(
+    news: Path,
+    labels: Path,
+    coded: Path | None,
+    articles: Path | None,
+    cache: Path | None,
+    format: str,
+) -> None:
     """Fit the score of `match` on labelled news and the starter schemas, and cross-validate it.
 
     \b
       causegraph evaluate matching wikinews_2019.csv labels/wikinews-schemas.jsonl
     """
-    from causegraph.evaluation.matching import read_news, score_matching
-    from causegraph.evaluation.topics import extracted
+    from causegraph.evaluation import matching, topics
+    from causegraph.evaluation.bench import Bench
+    from causegraph.evaluation.coded import read_coded
 
-    documents, labelled = read_news(news, labels)
-    print_rows([score_matching(extracted(documents, cache), labelled, starter_schemas())], format)
+    bench, (documents, labelled) = Bench(), matching.read_news(news, labels)
+    trials = list(matching.starter_trials(bench, topics.extracted(documents, cache), labelled))
+    if coded:
+        documents, codes = read_coded(coded, "development")
+        trials += matching.induced_trials(bench, "coded", topics.extracted(documents, cache), codes)
+    if articles:
+        stories = topics.read_stories(articles, cache)
+        trials += matching.induced_trials(bench, "articles", stories.graphs, stories.groups())
+    print_rows(matching.score_matching(trials), format)
+    notice(f"Fitted on them all: {matching.fitted_weights(trials)}")
 
 
-EVALUATIONS = [similar, clusters, induction, schemas, retellings, matching]
+@click.command("bow-ties")
+@click.argument("coded", type=EXISTING_FILE)
+@click.option("--code", "wanted", multiple=True, help="Induce a schema for it. [default: each]")
+@half_option
+@_options
+def bow_ties(coded: Path, wanted: list[str], half: str, cache: Path | None, format: str) -> None:
+    """Induce schemas from half of some coded documents; score `match` and `predict` on the rest.
+
+    \b
+      causegraph evaluate bow-ties osha.jsonl --code fall --code "electric shock"
+    """
+    from causegraph.evaluation import bow_ties, topics
+    from causegraph.evaluation.bench import Bench
+    from causegraph.evaluation.coded import read_coded
+
+    bench, (documents, codes) = Bench(), read_coded(coded, half)
+    for unknown in set(wanted) - codes.keys():
+        raise InputError(f"No document has the code {unknown}. Choose from: {', '.join(codes)}.")
+    halves = bow_ties.split(bench, topics.extracted(documents, cache), half)
+    rows = bow_ties.score_held_out_matches(bench, *halves, {c: codes[c] for c in wanted or codes})
+    print_rows(rows + bow_ties.score_predictions(bench, *halves), format)
+
+
+EVALUATIONS = [similar, clusters, induction, schemas, retellings, matching, bow_ties]

@@ -126,7 +126,7 @@ def train(
 @click.option(
     "--epochs",
     type=click.IntRange(1),
-    default=8,
+    default=2,
     show_default=True,
     help="Passes over the graphs.",
 )

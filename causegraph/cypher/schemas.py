@@ -15,13 +15,17 @@ def _step(schema: str, key: str) -> str:
 
 def _schema_row(schema: Schema, signed: SignedGraph, abstracts: str | None) -> Row:
     steps = [
-        step.model_dump(include={"kind", "type", "negated", "examples"})
+        step.model_dump(
+            include={"kind", "type", "negated", "examples", "kinds", "role", "required"}
+        )
         | {"uid": _step(schema.id, step.id), "id": f"{schema.id}/{step.id}", "key": step.id}
         | {"name": step.label, "position": position}
         for position, step in enumerate(schema.nodes)
     ]
     return {
-        "properties": schema.model_dump(include={"id", "name", "description", "source"})
+        "properties": schema.model_dump(
+            include={"id", "name", "description", "source", "cohesion", "family"}
+        )
         | {"uid": uid("schema", schema.id), "own_topic": bool(schema.text_embedding)},
         "vectors": whole_vectors(signed),
         "abstracts": abstracts and uid("graph", abstracts),
@@ -67,7 +71,10 @@ def _write_matches(run: Run, matches: Iterable[tuple[str, Instance]]) -> None:
             "schema": uid("schema", schema),
             "score": instance.score,
             "founder": instance.founder,
-            "roles": {node: _step(schema, step) for node, step in instance.roles.items()},
+            "roles": {
+                node: [_step(schema, step) for step in dict.fromkeys(steps)]
+                for node, steps in instance.steps().items()
+            },
         }
         for schema, instance in matches
     }
@@ -85,8 +92,35 @@ def replace_matches(
     run("shift_support", uids=uids, by=1)
 
 
-def read_schemas(run: Run, ids: Iterable[str]) -> list[Schema]:
-    rows = run("schemas", uids=[uid("schema", id) for id in ids])
-    for instance in (each for row in rows for each in row["instances"]):
-        instance["roles"] = dict(instance["roles"])
+def mark_roles(run: Run, schemas: Iterable[Schema]) -> None:
+    """Give the steps of these schemas, as they are stored, their roles and kinds."""
+    rows = [
+        {"uid": _step(schema.id, step.id), "source": schema.source}
+        | step.model_dump(include={"role", "kinds"})
+        for schema in schemas
+        for step in schema.nodes
+        if step.role
+    ]
+    run("write_step_roles", rows=rows)
+
+
+def steps_by_node(roles: Iterable[Sequence[str]]) -> dict[str, list[str]]:
+    """From the pairs of a node and a step that a query gives."""
+    steps: dict[str, list[str]] = {}
+    for node, step in roles:
+        steps.setdefault(node, []).append(step)
+    return steps
+
+
+def read_schemas(run: Run, ids: Iterable[str], instances: bool = True) -> list[Schema]:
+    rows = run("schemas", uids=[uid("schema", id) for id in ids], instances=instances)
+    for row in rows:
+        row["instances"] = [
+            Instance.of(
+                each["document"], each["score"], steps_by_node(each["roles"]), each["founder"]
+            )
+            for each in row["instances"]
+        ]
+        for part in (*row["nodes"], *row["edges"]) if row["instances"] else ():
+            part["share"] = round((part["support"] or 0) / len(row["instances"]), 3)
     return [Schema.model_validate(row) for row in rows]

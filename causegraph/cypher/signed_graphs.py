@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from causegraph.cypher.connection import Row
 from causegraph.cypher.database import Database
-from causegraph.cypher.graph_reading import trigger_of
 from causegraph.cypher.keys import uid
 from causegraph.cypher.rows import PROPERTIES
 from causegraph.records.batching import chunks
@@ -15,18 +13,13 @@ from causegraph.records.signed_graph import Array, NamedNode, SignedGraph, signe
 _BATCH = 200
 
 
-def _node(node: Row) -> NamedNode:
-    fields = {name: node[name] for name in NamedNode._fields if name != "trigger"}
-    return NamedNode(**fields, trigger=trigger_of(node))
-
-
 def _read(
     database: Database, uids: Sequence[str], whole: Sequence[str], vectors: bool
 ) -> Iterator[SignedGraph]:
     names = [PROPERTIES[part] for part in whole]
     for some in chunks(uids, _BATCH):
         for row in database.read("signed_graphs", uids=some, whole=names, vectors=vectors):
-            nodes = [_node(node) for node in row["nodes"]]
+            nodes = [NamedNode(*node["fields"]) for node in row["nodes"]]
             signed = SignedGraph(row["id"], row["title"], nodes, signed_links(nodes, row["links"]))
             if vectors and nodes:
                 signed.vectors = np.array([node["vector"] for node in row["nodes"]], np.float32)

@@ -8,6 +8,7 @@ from causegraph.cypher.connection import Run
 from causegraph.cypher.database import Database
 from causegraph.cypher.graph_reading import to_graph
 from causegraph.cypher.keys import uid
+from causegraph.cypher.schemas import steps_by_node
 from causegraph.records.batching import chunks
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import Node
@@ -49,7 +50,7 @@ def keeping_ties(run: Run, graphs: Mapping[str, Graph]) -> Iterator[dict[str, li
         if same or old.text == graphs[old.id].text:
             clusters += tie["clusters"]
             for match in tie["matches"]:
-                roles = {same[key]: step for key, step in match["roles"] if key in same}
+                roles = steps_by_node((same[k], step) for k, step in match["roles"] if k in same)
                 matches.append(match | {"roles": roles})
         elif tie["matches"]:
             lost[old.id] = sorted(match["id"] for match in tie["matches"])

@@ -1,77 +1,36 @@
-"""Measure similarity by structure on retold stories, and `match` on labelled news."""
+"""Fit the score of `match` on stories whose schemas are known, and see how true it is."""
 
 import csv
 import json
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 
 from causegraph.errors import InputError
-from causegraph.models.embedding.graphs import GraphEmbedder
-from causegraph.records.arrows import parse_chain, relation_of
+from causegraph.evaluation.bench import Bench
+from causegraph.loader.schema_file import parse_schemas, schemas_text, starter_schemas
+from causegraph.models.text.words import impersonal
 from causegraph.records.graph import Document, Graph
-from causegraph.records.graph_parts import Edge, Node
-from causegraph.records.schema import Schema
 from causegraph.records.schema_results import FITS
-from causegraph.schemas.alignment import Alignment
-from causegraph.schemas.ranking import SCHEMA_SCALE, match_signals, rank_stories
+from causegraph.schemas.scoring import Match, Signals, chance, matches
 
 Row = dict[str, Any]
 
 _FOLDS = 5
+_BINS = 10
 
 
-def _told(id: str, telling: str) -> Graph:
-    chains = [parse_chain(line) for line in telling.splitlines() if line.strip()]
-    names = dict.fromkeys(term for terms, _ in chains for term in terms)
-    return Graph(
-        id=id,
-        nodes=[Node(id=name, kind="event", label=name) for name in names],
-        edges=[
-            Edge(source=terms[cause], target=terms[effect], relation=relation_of(sign))
-            for terms, arrows in chains
-            for cause, effect, sign in arrows
-        ],
-    )
+class Trial(NamedTuple):
+    """Whether a story `fits` a schema, in the set of trials that `source` names."""
 
-
-def retelling_library(text: str) -> list[Graph]:
-    """Each story `N`, `N retold`, and its own words as `N reversed` and `N flipped`."""
-    graphs = []
-    cases = [case for case in text.split("\n\n") if case.strip() and not case.startswith("#")]
-    for number, case in enumerate(cases, 1):
-        first, parted, second = case.partition("\n=\n")
-        if not parted:
-            raise InputError(f'Story {number} is told once. Put "=" and a retelling under it.')
-        story = _told(str(number), first)
-        changes: dict[str, list[Row]] = {
-            "reversed": [{"source": e.target, "target": e.source} for e in story.edges],
-            "flipped": [{"relation": relation_of(-e.sign)} for e in story.edges],
-        }
-        graphs += [story, _told(f"{number} retold", second)]
-        for name, each in changes.items():
-            edges = [e.model_copy(update=c) for e, c in zip(story.edges, each, strict=True)]
-            graphs.append(story.model_copy(update={"id": f"{number} {name}", "edges": edges}))
-    if not graphs:
-        raise InputError("The file holds no story. Write some as chains of arrows.")
-    return graphs
-
-
-def score_retellings(text: str) -> list[Row]:
-    signed_graphs, rows = GraphEmbedder()(retelling_library(text)), []
-    stories = [signed for signed in signed_graphs if signed.id.isdigit()]
-    for by in "structure", "gat", "text":
-        firsts = sum(
-            rank_stories(story, (s for s in signed_graphs if s is not story), by)[0].id
-            == f"{story.id} retold"
-            for story in stories
-        )
-        rows.append({"method": by, "stories": len(stories), "retelling first": firsts})
-    return rows
+    source: str
+    match: Match
+    fits: bool
 
 
 def read_news(table: Path, labels: Path) -> tuple[list[Document], list[Row]]:
@@ -91,41 +50,80 @@ def read_news(table: Path, labels: Path) -> tuple[list[Document], list[Row]]:
         ) from error
 
 
-def score_matching(graphs: Sequence[Graph], labels: Sequence[Row], schemas: list[Schema]) -> Row:
-    """Fit the score of `match`, and test it by cross-validation over the articles.
+def starter_trials(bench: Bench, graphs: Sequence[Graph], labels: Sequence[Row]) -> Iterator[Trial]:
+    """A label lists the schemas that an article `fits`, and `near` ones, which do not count."""
+    templates = bench.templates(starter_schemas())
+    for plot, label in zip(bench.plots(graphs), labels, strict=True):
+        for match in matches(plot, templates):
+            if match.id not in label.get("near", []):
+                yield Trial("starters", match, match.id in label.get("fits", []))
 
-    A label lists the schemas that an article `fits`, and `near` ones, which count neither way.
+
+def induced_trials(
+    bench: Bench, name: str, graphs: Sequence[Graph], groups: Mapping[str, set[str]]
+) -> Iterator[Trial]:
+    """Half of the stories meet the schemas of the other half: as induced, and read from TOML.
+
+    Each is also told in brief, by the name of its outcome, as a user might type it.
     """
-    embed = GraphEmbedder()
-    signed_graphs = embed(schemas)
-    named = [
-        [match_signals(Alignment(s, each, SCHEMA_SCALE)) for each in signed_graphs]
-        for s in embed(graphs)
-    ]
-    signals = np.array([[list(each.values()) for each in row] for row in named])
-    fits, near = (
-        np.array([[schema.id in label.get(key, []) for schema in schemas] for label in labels])
-        for key in ("fits", "near")
+    plots = bench.plots(graphs)
+    for taught, asked in (plots[::2], plots[1::2]), (plots[1::2], plots[::2]):
+        induced = bench.induced(taught, groups)
+        imported = parse_schemas(schemas_text(induced), "file") if induced else []
+        names = [". ".join(impersonal(e.node.name) for e in p.headline) for p in asked]
+        topics = bench.embed.sentences.array(names)
+        brief = [replace(p, topic=topic) for p, topic in zip(asked, topics, strict=True)]
+        for form, schemas, stories in (
+            ("induced", induced, asked),
+            ("induced, in brief", induced, brief),
+            ("imported", imported, asked),
+        ):
+            templates = bench.templates(schemas)
+            for plot in stories:
+                for match in matches(plot, templates):
+                    yield Trial(f"{name}, {form}", match, plot.story.id in groups[match.id])
+
+
+def fitted_weights(trials: Sequence[Trial]) -> Signals:
+    """Each source weighs alike. Only a story that has the schema's outcome can fit it."""
+    agreeing = [each for each in trials if each.match.agrees]
+    if min(sum(each.fits is side for each in agreeing) for side in (True, False)) < _FOLDS:
+        raise InputError(f"Too few stories fit a schema. Label at least {2 * _FOLDS} that do.")
+    _, source, sizes = np.unique(
+        [e.source for e in agreeing], return_inverse=True, return_counts=True
     )
-    if fits.any(1).sum() < 2 * _FOLDS:
-        raise InputError(f"Too few articles fit a schema. Label at least {2 * _FOLDS} that do.")
+    model = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    signals, fits = [each.match.signals for each in agreeing], [each.fits for each in agreeing]
+    model.fit(signals, fits, (sizes.mean() / sizes)[source])
+    return Signals(*model.coef_[0].round(2).tolist())
 
-    def fitted(rows: Any) -> Any:
-        counted = rows[:, None] & ~near
-        model = LogisticRegression(C=100, fit_intercept=False, max_iter=1000)
-        return model.fit(signals[counted], fits[counted]).coef_[0]
 
-    fold, odds = np.arange(len(graphs)) % _FOLDS, np.zeros(fits.shape)
-    for each in range(_FOLDS):
-        odds[fold == each] = signals[fold == each] @ fitted(fold != each)
-    best, matched = (np.arange(len(graphs)), odds.argmax(1)), odds.max(1) >= logit(FITS)
-    has, lacks = fits.any(1), ~(fits | near).any(1)
-    return {
-        "with a schema": int(has.sum()),
-        "ranked first": int(fits[best].sum()),
-        "matched to it": int((fits[best] & matched).sum()),
-        "matched wrongly": int((has & matched & ~(fits | near)[best]).sum()),
-        "with none": int(lacks.sum()),
-        "told so": int((lacks & ~matched).sum()),
-        "weights": dict(zip(named[0][0], fitted(fold >= 0).round(2).tolist(), strict=True)),
-    }
+def calibration_error(scores: Sequence[float], fits: Sequence[bool]) -> float:
+    """The mean gap between the scores and the share that fit, over scores of 0.1 or more."""
+    bins = np.minimum(np.multiply(scores, _BINS).astype(int), _BINS - 1)
+    gaps = np.bincount(bins, np.subtract(scores, fits), _BINS)
+    return round(float(np.abs(gaps[1:]).sum() / max((bins > 0).sum(), 1)), 3)
+
+
+def score_matching(trials: Sequence[Trial]) -> list[Row]:
+    """A row for each source, cross-validated over the stories."""
+    folds = [zlib.crc32(t.match.casting.plot.story.id.encode()) // 2 % _FOLDS for t in trials]
+    weights = [
+        fitted_weights([trial for trial, own in zip(trials, folds, strict=True) if own != fold])
+        for fold in range(_FOLDS)
+    ]
+    rows = []
+    for source in dict.fromkeys(trial.source for trial in trials):
+        own = [(t, fold) for t, fold in zip(trials, folds, strict=True) if t.source == source]
+        scores = [chance(t.match.signals, t.match.agrees, weights[fold]) for t, fold in own]
+        fits, matched = np.array([t.fits for t, _ in own]), np.array(scores) >= FITS
+        rows.append(
+            {
+                "schemas": source,
+                "true fits": int(fits.sum()),
+                "matched": int((fits & matched).sum()),
+                "matched wrongly": int((matched & ~fits).sum()),
+                "calibration error": calibration_error(scores, fits.tolist()),
+            }
+        )
+    return rows

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score, v_measure_score
 from sklearn.metrics.cluster import contingency_matrix
 
 from causegraph.errors import InputError
+from causegraph.evaluation.bench import Bench
 from causegraph.evaluation.topics import TOPICS, Stories
 from causegraph.models.embedding.graphs import GraphEmbedder
 from causegraph.records.graph import Graph
@@ -18,8 +19,8 @@ from causegraph.records.schema_results import Resemblance
 from causegraph.records.signed_graph import METHODS, PART_OF, SignedGraph
 from causegraph.schemas.baselines import feather, tfidf
 from causegraph.schemas.clustering import cluster
-from causegraph.schemas.induction import induce
-from causegraph.schemas.ranking import rank_schemas, rank_stories
+from causegraph.schemas.ranking import rank_stories
+from causegraph.schemas.scoring import Match, matches
 
 Row = dict[str, Any]
 
@@ -49,7 +50,7 @@ def _vectors(graphs: Sequence[Graph], signed_graphs: Sequence[SignedGraph], by: 
     return np.array([s.whole.get(PART_OF[by], 0 * s.whole["text"]) for s in signed_graphs])
 
 
-def _order(ranked: Iterable[Resemblance], among: Sequence[SignedGraph]) -> list[int]:
+def _order(ranked: Iterable[Resemblance | Match], among: Sequence[SignedGraph]) -> list[int]:
     place = {signed.id: at for at, signed in enumerate(among)}
     return [place[each.id] for each in ranked]
 
@@ -108,18 +109,12 @@ def score_clusters(stories: Stories) -> list[Row]:
 
 def score_induction(train: Stories, test: Stories) -> list[Row]:
     """A schema is induced for each kind. The baselines rank the kinds' mean vectors."""
-    embed = GraphEmbedder()
-    taught, asked = embed(train.graphs), embed(test.graphs)
+    bench = Bench()
+    taught, asked = bench.embed(train.graphs), bench.embed(test.graphs)
     kinds = sorted(set(train.kinds))
     members = np.array([[own == kind for own in train.kinds] for kind in kinds])
-    schemas = []
-    for kind, row in zip(kinds, members, strict=True):
-        stories = [taught[at] for at in np.flatnonzero(row)]
-        try:
-            schemas += embed([induce(kind, kind, stories, embed.sentences.array)])
-        except InputError:  # Its articles share nothing. Those of the test set then rank it last.
-            continue
-    named = ([each.id for each in rank_schemas(signed, schemas)] for signed in asked)
+    templates = bench.templates(bench.induced(bench.plots(train.graphs), train.groups()))
+    named = ([each.id for each in matches(plot, templates)] for plot in bench.plots(test.graphs))
     orders = {"match": [list(dict.fromkeys([*names, *kinds])) for names in named]}
     for by in "text", "tfidf":
         vectors = _vectors([*train.graphs, *test.graphs], [*taught, *asked], by)
@@ -139,8 +134,8 @@ def score_induction(train: Stories, test: Stories) -> list[Row]:
 
 def score_schema_retrieval(stories: Stories, records: Sequence[Graph | Schema]) -> list[Row]:
     """The paper's Table 6, from Torquestra's graphs and RESIN-11's chapters. Topic is relevance."""
-    embed, rows = GraphEmbedder(), []
-    articles = embed(stories.graphs)
+    embed, rows = (bench := Bench()).embed, []
+    articles, plots = embed(stories.graphs), bench.plots(stories.graphs)
     texts = [r for r in records if isinstance(r, Graph) and r.edges and r.metadata.get("topics")]
     topics = [" ".join(graph.metadata["topics"]) for graph in texts]
     chapters = [r for r in records if isinstance(r, Schema)]
@@ -181,9 +176,8 @@ def score_schema_retrieval(stories: Stories, records: Sequence[Graph | Schema]) 
                 by: _orders(s)
                 for by, s in cosines(list(map(_words, schemas)), signed_graphs).items()
             }
-            orders["match"] = [
-                _order(rank_schemas(each, signed_graphs), signed_graphs) for each in articles
-            ]
+            templates = bench.templates(schemas)
+            orders["match"] = [_order(matches(plot, templates), signed_graphs) for plot in plots]
             table(f"articles to {name} schemas", orders, relevance(descriptions))
     return rows
 

@@ -50,6 +50,11 @@ class Stories(NamedTuple):
     kinds: list[str]
     types: list[set[str]]
 
+    def groups(self) -> dict[str, set[str]]:
+        """The ids of each kind's articles."""
+        pairs = list(zip(self.graphs, self.kinds, strict=True))
+        return {kind: {g.id for g, own in pairs if own == kind} for kind in sorted({*self.kinds})}
+
     def only(self, kinds: Iterable[str]) -> "Stories":
         wanted = set(kinds)
         rows = [at for at, kind in enumerate(self.kinds) if kind in wanted]

@@ -118,6 +118,9 @@ class Pipeline:
                 self.progress.fail(InputError(f"{new.source}: {why}"))
                 del schemas[held.id]
             elif not new.instances:
+                # An induced schema that was exported and edited is about the same stories still.
+                if not new.text_embedding and new.outcome_kinds() == held.outcome_kinds() != set():
+                    new.text_embedding, new.cohesion = held.text_embedding, held.cohesion
                 new.instances = [
                     Instance(document=i.document, score=i.score) for i in held.instances
                 ]

@@ -7,11 +7,12 @@ from causegraph.cypher.connection import Row, Run
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
 from causegraph.cypher.rows import type_rows, whole_vectors
-from causegraph.cypher.schemas import read_schemas, write_schemas
+from causegraph.cypher.schemas import mark_roles, read_schemas, write_schemas
 from causegraph.cypher.store import replace_concepts
 from causegraph.ingest.concepts import concepts_of
 from causegraph.ingest.writing import GraphWriter
 from causegraph.loader.schema_file import starter_schemas
+from causegraph.models.folder import SHIPPED_GAT
 from causegraph.records.batching import chunks
 from causegraph.records.event_types import parents
 from causegraph.records.graph import Graph
@@ -21,7 +22,14 @@ log = logging.getLogger(__name__)
 
 _BATCH = 100
 _SHARE = 50  # An addition is small if the library has this many times its documents.
+_FORMAT_2_GAT = "gat e89be471a7c52512 r1"
 _UNFINISHED = "an unfinished `causegraph reembed`"
+
+
+def _mark_starter_roles(run: Run) -> None:
+    """Before format 4, a starter schema did not say which step is its outcome."""
+    mark_roles(run, starter_schemas())
+    run("set_library", properties={"starter_roles": True})
 
 
 class Upkeep:
@@ -33,12 +41,14 @@ class Upkeep:
         if not self._database.is_open:
             return
         self.refresh_concepts()
-        if self._has_format_1_vectors():
-            log.info("Adding graph vectors to this library, once. It is safe to interrupt.")
+        if self._has_earlier_vectors():
+            log.info("Renewing this library's graph vectors, once. It is safe to interrupt.")
             self.reembed()
         self._writer.models.check(library := self._database.properties())
         if not library.get("stocked"):
             self._stock()
+        elif not library.get("starter_roles"):
+            self._database.write(_mark_starter_roles)
         self._database.catch_up()
 
     def prepare_schemas(self) -> None:
@@ -66,10 +76,16 @@ class Upkeep:
                 replace_concepts(self._database, [(graph, concepts_of(graph)) for graph in graphs])
             self._database.change("set_library", properties={"stale_concepts": None})
 
-    def _has_format_1_vectors(self) -> bool:
-        """Format 1 gave a graph the sentence vector of its names."""
+    def _has_earlier_vectors(self) -> bool:
+        """Format 1 gave a graph the sentence vector of its names. Format 2 shipped another GAT."""
         library, sentences = self._database.properties(), self._writer.models.nodes
-        return library.get("graph_vector_model") == library["node_vector_model"] == sentences
+        earlier = {sentences}
+        if self._writer.embed.folder == SHIPPED_GAT:
+            earlier.add(f"{sentences} + {_FORMAT_2_GAT}")
+        return (
+            library.get("graph_vector_model") in earlier
+            and library["node_vector_model"] == sentences
+        )
 
     def _stock(self) -> None:
         """The hierarchy of types and the starter schemas. One that is deleted stays deleted."""
@@ -81,7 +97,7 @@ class Upkeep:
             if not run("library")[0]["library"].get("stocked"):
                 run("write_types", rows=type_rows(parents()), standard=True)
                 write_schemas(run, made, self._writer.models.graphs)
-                run("set_library", properties={"stocked": True})
+                run("set_library", properties={"stocked": True, "starter_roles": True})
 
         self._database.write(work)
 
@@ -92,7 +108,7 @@ class Upkeep:
         models, done = self._writer.models, 0
         nodes_too = database.properties()["node_vector_model"] != models.nodes
         stale = database.read("stale_vectors", model=models.graphs)
-        if stale and not self._has_format_1_vectors():  # That upgrade resumes by itself.
+        if stale and not self._has_earlier_vectors():  # That upgrade resumes by itself.
             database.change("set_library", properties={"graph_vector_model": _UNFINISHED})
             stale = database.read("stale_vectors", model=models.graphs)
         for some in chunks(stale, _BATCH):

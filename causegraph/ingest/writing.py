@@ -39,11 +39,9 @@ def embedded(batch: GraphBatch, embed: GraphEmbedder) -> GraphBatch:
     """With the vectors and events that it lacks."""
     lacking = [graph for graph in batch.graphs if graph.id not in batch.vectors]
     ids = [graph.id for graph in lacking]
-    return GraphBatch(
-        batch.graphs,
-        {**batch.vectors, **dict(zip(ids, embed(lacking), strict=True))},
-        {**batch.events, **dict(zip(ids, embed.kinds.events(lacking), strict=True))},
-    )
+    events = dict(zip(ids, embed.kinds.events(lacking), strict=True))
+    vectors = dict(zip(ids, embed(lacking, events), strict=True))
+    return GraphBatch(batch.graphs, {**batch.vectors, **vectors}, {**batch.events, **events})
 
 
 class Written(NamedTuple):

@@ -40,13 +40,17 @@ class KindKeeper:
         kinds = scheme.assign(EventTable(stories))
         return Assignment(stories, contents, kinds, scheme.tree, self.model.name, scheme.name)
 
-    def settled(self) -> Scheme:
-        """The library's kinds, once all that is stored agrees with them."""
+    def settled(self, rediscover: bool = True) -> Scheme:
+        """The library's kinds, once all that is stored agrees with them.
+
+        Discovery reads every document. Unless `rediscover`, what it last found will serve.
+        """
         library, edits = self._database.properties(), read_edits(self._database.read)
         state = checksum(
             self._scheme(edits).name, [edit.id for edit in edits], library.get("last_change")
         )
-        if library and library.get("settled_kinds") != state:
+        is_enough = not rediscover and library.get("assigned_kinds") == self._scheme(edits).name
+        if library and library.get("settled_kinds") != state and not is_enough:
             self._assign_again(self._scheme(edits))
             self._database.write(lambda run: self._finish(run, edits, state))
         stored = self._database.read("stored_kinds")
@@ -80,7 +84,10 @@ class KindKeeper:
         for some in chunks(_changes(rows, Phrases(found).kind_of), _ROWS):
             run("write_discoveries", rows=some)
         run("delete_unused_kinds")
-        run("set_library", properties={"settled_kinds": state})
+        run(
+            "set_library",
+            properties={"settled_kinds": state, "assigned_kinds": self._scheme(edits).name},
+        )
 
 
 def _changes(

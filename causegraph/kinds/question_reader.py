@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from causegraph.kinds.events import lemma_set
 from causegraph.kinds.reading import Companion, Reading
 from causegraph.models.kinds.model import KindModel
 from causegraph.models.text.words import content, impersonal
@@ -96,7 +97,12 @@ class QuestionReader:
             if kind := self._tree.named(text):
                 yield Reading(text, vector, [kind.id], self._family([kind.id]), is_name=True)
                 continue
-            kinds = self._kinds_near(vector, _ASKS_FOR_KIND, _NEAR_BEST)
+            # A kind that is only just too far is asked for if a word of its name is used.
+            kinds = self._kinds_near(vector, _ASKS_FOR_KIND, _NEAR_BEST) or [
+                id
+                for id in self._kinds_near(vector, _MAY_BE_MEANT, 0)
+                if lemma_set(text) & lemma_set(self._tree[id].name)
+            ]
             # "The scaffold collapsed" is near to scaffolds too, but it asks for a collapse.
             if self._has_harm(kinds):
                 kinds = [id for id in kinds if self._tree.part(id) != "cause"]

@@ -14,14 +14,13 @@ from causegraph.kinds.question_reader import QuestionReader
 from causegraph.kinds.reading import Reading, chance
 from causegraph.loader.codebook import read_codebook
 from causegraph.models.folder import model_file
-from causegraph.models.kinds.model import CATALOGUE, KindModel
+from causegraph.models.kinds.model import CATALOGUE, OF_KIND, KindModel
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import Mention, Node
 from causegraph.records.kinds import NO_NODE, Kind, KindEdit, KindTree, Move
 from causegraph.records.signed_graph import Array, unit
 
 _REVISION = 1  # Raise this when the same events would get other kinds.
-_OF_KIND = 0.465  # The least cosine of an event with a kind's prototype.
 # An event must be nearer if it is no node, as it then has no name to go by. So must one in a long
 # text, whose many events each have a chance to put it under a wrong kind.
 _NO_NODE_COST, _LONG_TEXT_COST = 0.03, 0.045
@@ -70,7 +69,8 @@ class Scheme:
         self._discovered = [k for k in discovered if k.id not in own and k.id not in self._holders]
         self.tree = KindTree([*own.values(), *self._discovered]) if discovered else own
 
-    def _holder(self, id: str) -> str:
+    def holder(self, id: str) -> str:
+        """The kind that has this one's events, if it was merged away."""
         return self._holders.get(id, id)
 
     @cached_property
@@ -97,7 +97,7 @@ class Scheme:
 
     @cached_property
     def reader(self) -> QuestionReader:
-        return QuestionReader(self.model, self.tree, [self._holder(id) for id in self._taught])
+        return QuestionReader(self.model, self.tree, [self.holder(id) for id in self._taught])
 
     @cached_property
     def _own_readings(self) -> dict[str, list[Reading]]:
@@ -112,9 +112,9 @@ class Scheme:
         moves = [edit.move for edit in self.edits if edit.move]
         events = self.model.events(list(map(_as_graph, moves))) if moves else []
         return [
-            (self._holder(move.kind), unit(own["vector"][own["node"] != NO_NODE][0].astype("f4")))
+            (self.holder(move.kind), unit(own["vector"][own["node"] != NO_NODE][0].astype("f4")))
             for move, own in zip(moves, events, strict=True)
-            if self._holder(move.kind) in self.tree
+            if self.holder(move.kind) in self.tree
         ]
 
     @cached_property
@@ -124,11 +124,11 @@ class Scheme:
     def _taught_kinds(self, vectors: Array, costs: Array) -> list[Scores]:
         kinds: list[Scores] = [{} for _ in vectors]
         cosines, ids = vectors @ self.model.prototypes.T, list(self._taught)
-        rows, columns = np.divmod(np.flatnonzero(cosines >= _OF_KIND + costs[:, None]), len(ids))
+        rows, columns = np.divmod(np.flatnonzero(cosines >= OF_KIND + costs[:, None]), len(ids))
         own = cosines[rows, columns] - costs[rows]
         found = zip(rows.tolist(), columns.tolist(), own.tolist(), strict=True)
         for row, column, cosine in found:
-            kinds[row][ids[column]] = chance(cosine, _OF_KIND)
+            kinds[row][ids[column]] = chance(cosine, OF_KIND)
         return kinds
 
     def assign(self, table: EventTable) -> list[Scores]:
@@ -143,7 +143,7 @@ class Scheme:
         self._add_by_phrases(adopted, table, kinds)
         for id, readings in self._own_readings.items():
             for row, score in matches_of(readings, table, taught).items():
-                kinds[row].setdefault(self._holder(id), score)
+                kinds[row].setdefault(self.holder(id), score)
         for id, vector in self._moves:
             [former] = self._taught_kinds(vector[None], np.zeros(1, np.float32))
             for row in np.flatnonzero((cosines := table.vectors @ vector) >= _LIKE_A_MOVE).tolist():
@@ -155,13 +155,13 @@ class Scheme:
 
     def _held(self, own: Scores, without: Iterable[str] = ()) -> Scores:
         kept = sorted(own.keys() - without, key=own.__getitem__)
-        return {self._holder(id): own[id] for id in kept}
+        return {self.holder(id): own[id] for id in kept}
 
     def _add_by_phrases(self, phrases: Phrases, table: EventTable, kinds: Sequence[Scores]) -> None:
         for node, own in zip(table.nodes, kinds, strict=True) if phrases else ():
             is_free = node and not own and not node.is_participant
             if node and is_free and (id := phrases.kind_of(node.name, node.negated)):
-                own[self._holder(id)] = 1.0
+                own[self.holder(id)] = 1.0
 
 
 def narrowest(own: Scores, tree: KindTree) -> Scores:

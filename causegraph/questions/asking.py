@@ -64,6 +64,21 @@ class Questions:
             log.info(search.why_none())
         return found
 
+    def documents(self, about: Sequence[str], only: Filter) -> list[str]:
+        """The ids of those that pass `only` and are `about` an event. If none is, it says why."""
+        if about:
+            return sorted(case.id for case in self.cases(about, only).cases)
+        if only.type or only.exclude:
+            raise InputError(
+                "An event's type and excluded words narrow an event. Name it in `about`."
+            )
+        check_node_model(self._database.properties(), self._embed.name)
+        if (passed := passing_documents(only, self._database)) is not None:
+            return sorted(passed)
+        if not (ids := self._documents.ids()):
+            log.info(EMPTY)
+        return ids
+
     def chains(self, texts: Sequence[str], rules: WalkRules, only: Filter) -> list[Chain]:
         return self._outward(self.find(texts, only), rules)
 

@@ -151,11 +151,10 @@ class Reach:
     ) -> Iterator[Reached]:
         """An event may name its own hazard, as "fell from a ladder" does.
 
-        And where a text names a cause and nothing else, that is what was taken for its outcome.
+        And where a report stops at a hazard, such as an engine failure, that is a cause of it too.
         """
         for row in asked:
             is_harm = any(self._parts[id] == "harm" for id in batch.kinds[row])
-            is_alone = self.family is None and not has_cause
             sure = [id for id, score in batch.kinds[row].items() if score >= _SURE or not is_harm]
-            if (is_harm or is_alone) and (kinds := self._hazards(sure)):
+            if (is_harm or self.family is None) and (kinds := self._hazards(sure)):
                 yield Reached(row, kinds, is_root=not has_cause)

@@ -114,7 +114,7 @@ class KindTree(Mapping[str, Kind]):
 
     def family(self, ids: Iterable[str]) -> set[str]:
         """These kinds and all that are under them."""
-        return {under for id in ids for under in self._families[id]}
+        return {under for id in ids for under in self._families.get(id, ())}
 
     def part(self, id: str) -> Part | None:
         return next(filter(None, (self[above].part for above in self.lineages[id])), None)

@@ -1,6 +1,7 @@
 """A schema: the causal shape that many stories share. It is one line of a graph file."""
 
 import json
+from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -8,13 +9,15 @@ from pydantic import Field, model_validator
 from causegraph.records.base import Id, Record, Text
 from causegraph.records.event_types import at_level
 from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import NodeKind, Relation
+from causegraph.records.graph_parts import NodeKind, Relation, Role
 
 
 class Step(Record):
-    """A role in a schema. `examples` are other words for it.
+    """A part that an event plays in a schema. `examples` are other words for it.
 
-    `support` counts the library's documents in which an event plays the role.
+    It takes events of its `kinds`. If it has none, they are read from its words. A story does not
+    follow the schema without the step whose `role` is "outcome", or one that is `required`.
+    `support` counts the schema's documents that have the step, and `share` is that over them all.
     """
 
     id: Id
@@ -23,35 +26,60 @@ class Step(Record):
     type: Text | None = None
     negated: bool = False
     examples: list[Text] = []
+    kinds: list[Text] = []
+    role: Role | None = None
+    required: bool = False
     support: int | None = None
+    share: float | None = None
 
 
 class SchemaLink(Record):
-    """`support` counts the library's documents that have this very link between the two roles."""
+    """`support` counts the schema's documents that have this very link between the two steps."""
 
     source: Id
     target: Id
     relation: Relation
     support: int | None = None
+    share: float | None = None
 
 
 class Instance(Record):
     """A document that follows a schema. `roles` maps the ids of its nodes to those of steps.
 
+    A node of several kinds, such as "fell from the ladder", may have `further_roles`.
     One that the schema was made from is a `founder`, and matching it again leaves it in place.
     """
 
     document: Id
     score: float = 1.0
     roles: dict[Id, Id] = {}
+    further_roles: dict[Id, list[Id]] = {}
     founder: bool = False
+
+    @classmethod
+    def of(
+        cls, document: str, score: float, steps: Mapping[str, Sequence[str]], founder: bool = False
+    ) -> Self:
+        """`steps` has all the steps of each node, its main one first."""
+        return cls(
+            document=document,
+            score=score,
+            roles={node: own[0] for node, own in steps.items()},
+            further_roles={node: list(own[1:]) for node, own in steps.items() if own[1:]},
+            founder=founder,
+        )
+
+    def steps(self) -> dict[str, list[str]]:
+        further = self.further_roles
+        return {node: [step, *further.get(node, ())] for node, step in self.roles.items()}
 
 
 class Schema(Record):
     """`source` says where it came from: "starter", "induced", a corpus or a file.
 
     `text_embedding` stands for its topic in place of its name and description. An induced schema
-    has the mean of its documents'.
+    has the mean of its documents', and their usual cosine with it is its `cohesion`. It is a
+    `family` if it is one of the library's own set, which is replaced as a whole.
     """
 
     record: Literal["schema"] = "schema"
@@ -63,6 +91,8 @@ class Schema(Record):
     edges: list[SchemaLink] = []
     instances: list[Instance] = []
     text_embedding: list[float] | None = Field(default=None, min_length=384, max_length=384)
+    cohesion: float | None = Field(default=None, gt=0, le=1)
+    family: bool = False
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:
@@ -82,6 +112,9 @@ class Schema(Record):
         """Its name and description, for which the names of its steps may stand in."""
         steps = ". ".join(step.label for step in self.nodes)
         return f"{self.name}. {self.description.strip() or steps}"
+
+    def outcome_kinds(self) -> set[str]:
+        return {kind for step in self.nodes if step.role == "outcome" for kind in step.kinds}
 
     def prefixed(self, prefix: str) -> Self:
         """With a prefix to its id, and to those of its documents."""

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 from causegraph.records.base import Record
-from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import Edge, Relation
+from causegraph.records.graph_parts import Relation
+from causegraph.records.schema import Schema
+from causegraph.records.story import Story, StoryLink
 
-FITS = 0.2  # The least score at which a schema is taken to fit.
+FITS = 0.5  # The least score at which a schema is taken to fit.
+MATCHES = 3  # The most schemas that a document is matched to, by default.
+MIN_SUPPORT, STEPS = 0.03, 16  # What an induced schema keeps, by default.
+MOTIF_LABELS = ("kind", "type", "name")
 SHAPES = ("link", "chain", "fork", "collider", "loop", "blocked-blocker")
 
 
@@ -37,7 +41,8 @@ class Resemblance(Record):
     """Another document or a schema, and how it lines up with the story.
 
     Of its links, the story has those in `agree`, in up to three steps; has those in `contrary`
-    backwards or with the other sign; and lacks those in `missing`.
+    backwards or with the other sign; and lacks those in `missing`. For another document,
+    `shared` says in a sentence what the two have in common.
     """
 
     id: str
@@ -47,13 +52,15 @@ class Resemblance(Record):
     agree: list[NamedLink] = []
     contrary: list[NamedLink] = []
     missing: list[NamedLink] = []
+    shared: str = ""
 
 
 class Prediction(Record):
     """A step of a matched schema that the story does not report.
 
-    Of the `documents` that follow the schema, `support` report it. `links` join it to the story's
-    own events, or failing those to other steps.
+    Of the `documents` that follow the schema, `support` report it. `probability` is its share among
+    them when those most like the story weigh most, and is None if there are none. `links` join it
+    to the story's own events, or failing those to other steps.
     """
 
     step: str
@@ -63,6 +70,17 @@ class Prediction(Record):
     documents: int
     schema_id: str
     score: float
+    probability: float | None = None
+    kinds: list[str] = []
+    omission: bool = False
+
+
+class SchemaSet(Record):
+    """The library's own `schemas`, and the ids of those of its `documents` that fit none."""
+
+    schemas: list[Schema]
+    documents: int
+    unmatched: list[str]
 
 
 class Cluster(Record):
@@ -86,16 +104,35 @@ class Occurrence(Record):
         return f"{self.document}: {' '.join(self.quotes) or '; '.join(map(str, self.links))}"
 
     @classmethod
-    def of(cls, graph: Graph, edges: Sequence[Edge]) -> "Occurrence":
-        names = {node.id: node.label for node in graph.nodes}
+    def of(cls, story: Story, links: Sequence[StoryLink]) -> "Occurrence":
+        names = {node.key: node.name for node in story.nodes.values()}
+        spans = (span for e in links for span in zip(e.starts or (), e.ends or (), strict=True))
         return cls(
-            document=graph.id,
+            document=story.id,
             links=[
                 NamedLink(cause=names[e.source], relation=e.relation, effect=names[e.target])
-                for e in edges
+                for e in links
             ],
-            quotes=list(dict.fromkeys(span.of(graph.text) for e in edges for span in e.evidence)),
+            quotes=list(dict.fromkeys(story.text[start:end] for start, end in spans)),
         )
+
+
+class Telling(Record):
+    """An event of one document that plays a step, with its sentence."""
+
+    document: str
+    event: str
+    quote: str
+
+    def __str__(self) -> str:
+        return f"{self.document}: {self.quote or self.event}"
+
+
+class SchemaEvidence(Record):
+    """For each of a schema's `steps` and `links`, in order, one entry for each document with it."""
+
+    steps: list[list[Telling]]
+    links: list[list[Occurrence]]
 
 
 class Motif(Record):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import Node
-from causegraph.records.schema import Schema
+from causegraph.records.schema import Schema, Step
 
 Key = TypeVar("Key", bound=Hashable)
 Array = NDArray[np.float32]
@@ -26,21 +26,19 @@ def unit(vectors: Array) -> Array:
 
 
 class NamedNode(NamedTuple):
-    """A node. `key` is its id in its graph or schema, and `trigger` its trigger word if known."""
+    """A node. `key` is its id in its graph or schema. `tags` are its role and its kinds."""
 
     key: str
     name: str
     type: str | None = None
     negated: bool = False
     participant: bool = False
-    trigger: str = ""
+    tags: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, node: Node, text: str) -> "NamedNode":
-        trigger = node.mentions[0].of(text) if node.mentions else ""
-        return cls(
-            node.id, node.label, node.type, node.negated, node.kind == "participant", trigger
-        )
+    def of(cls, node: Node | Step) -> "NamedNode":
+        tags = (f"role:{node.role}",) if node.role else ()
+        return cls(node.id, node.label, node.type, node.negated, node.kind == "participant", tags)
 
 
 @dataclass
@@ -63,14 +61,11 @@ class SignedGraph:
         """Its nodes and links, with no vectors yet."""
         if isinstance(graph, Schema):
             title: str | None = graph.name
-            nodes = [
-                NamedNode(step.id, step.label, step.type, step.negated, step.kind == "participant")
-                for step in graph.nodes
-            ]
+            nodes = list(map(NamedNode.of, graph.nodes))
             links = [(e.source, e.target, e.relation) for e in graph.edges]
         else:
             title = graph.title
-            nodes = [NamedNode.of(node, graph.text) for node in graph.causal_nodes()]
+            nodes = list(map(NamedNode.of, graph.causal_nodes()))
             links = [(e.source, e.target, e.relation) for e in graph.edges if e.is_fact]
         return cls(graph.id, title, nodes, signed_links(nodes, links))
 

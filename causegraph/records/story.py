@@ -35,6 +35,10 @@ class StoryLink(NamedTuple):
     is_remedy: bool = False
 
     @property
+    def is_fact(self) -> bool:
+        return self.modality in ("asserted", "suspected") and self.subrelation != "WITHOUT_EFFECT"
+
+    @property
     def outcome(self) -> Outcome | None:
         return outcome(self.relation, self.subrelation, self.modality, self.is_remedy)
 
@@ -55,12 +59,19 @@ class Story(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, events: Events) -> "Story":
-        """As much of a graph as gives its events their kinds."""
+        """A graph that need not be stored, without its date or metadata."""
         nodes = {
             at: StoryNode(at, n.id, n.label, n.role, n.negated, n.type, n.kind == "participant")
             for at, n in enumerate(graph.nodes)
         }
-        return cls(graph.id, graph.title, graph.text, None, None, None, "{}", events, nodes, [])
+        links = [
+            StoryLink(
+                *(e.source, e.target, e.relation, e.subrelation, e.modality, e.confidence),
+                *(e.salient, [s.start for s in e.evidence], [s.end for s in e.evidence]),
+            )
+            for e in graph.edges
+        ]
+        return cls(graph.id, graph.title, graph.text, None, None, None, "{}", events, nodes, links)
 
     def pages(self, places: Iterable[int]) -> list[int]:
         """In a PDF, the page of each offset."""

@@ -1,7 +1,5 @@
 """Pair the nodes of two graphs, and see which signed, directed links the pairing keeps."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -13,13 +11,7 @@ _SAME_TYPE = 0.1  # Added to the cosine of two names.
 _KEPT_LINK = 0.12  # Likewise, for each link that a pair keeps. Too little to outbid equal names.
 _BY_PATH = 0.7  # A link that is kept by two or three steps counts for this much.
 _CONTRADICTION = 2.0  # And a contradicted one takes this much away.
-
-
-class Scale(NamedTuple):
-    """The cosine below which names are unrelated, and that above which they mean the same."""
-
-    unrelated: float
-    same: float
+_UNRELATED, _SAME = 0.15, 0.5  # Cosines of two names.
 
 
 def _reach(signed: SignedGraph) -> dict[SignedLink, float]:
@@ -56,23 +48,23 @@ class Alignment:
     it, negative if that contradicts it.
     """
 
-    def __init__(self, ours: SignedGraph, theirs: SignedGraph, scale: Scale) -> None:
+    def __init__(self, ours: SignedGraph, theirs: SignedGraph) -> None:
         self.ours, self.theirs = ours, theirs
         self.pairs: dict[int, int] = {}
         self.fit: Array = np.zeros((len(ours.nodes), len(theirs.nodes)), np.float32)
         our_reach, their_reach = _reach(ours), _reach(theirs)
         if self.fit.size:
-            self._pair(scale, our_reach, their_reach)
+            self._pair(our_reach, their_reach)
         back = {b: a for a, b in self.pairs.items()}
         self.our_links = _credits(ours, theirs, self.pairs, self.fit, their_reach)
         self.their_links = _credits(theirs, ours, back, self.fit.T, our_reach)
 
-    def _pair(self, scale: Scale, *reach: dict[SignedLink, float]) -> None:
+    def _pair(self, *reach: dict[SignedLink, float]) -> None:
         ours, theirs = self.ours, self.theirs
         types = [np.array([node.type or "" for node in each.nodes]) for each in (ours, theirs)]
         same_type = (types[0][:, None] == types[1]) & (types[1] != "")
         cosine = ours.vectors @ theirs.vectors.T + np.float32(_SAME_TYPE) * same_type
-        self.fit = ((cosine - scale.unrelated) / (scale.same - scale.unrelated)).clip(0, 1)
+        self.fit = ((cosine - _UNRELATED) / (_SAME - _UNRELATED)).clip(0, 1)
         gain = np.where(self.fit > 0, cosine, 0)
         rows, columns = linear_sum_assignment(gain, maximize=True)
         for _ in range(2):

@@ -1,135 +1,152 @@
-"""Which schema a story follows, and what it has yet to report."""
+"""Which schemas a story follows, and what it has yet to report."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
 
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
-from causegraph.cypher.schemas import replace_matches
-from causegraph.cypher.signed_graphs import nearest_uids, read_with_vectors
+from causegraph.cypher.schemas import read_schemas, replace_matches
 from causegraph.ingest.upkeep import Upkeep
-from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.ingest.writing import GraphWriter
 from causegraph.records.batching import chunks
 from causegraph.records.graph import Graph
-from causegraph.records.schema import Instance
-from causegraph.records.schema_results import FITS, Prediction, Resemblance
-from causegraph.records.signed_graph import SignedGraph
+from causegraph.records.schema_results import FITS, MATCHES, Prediction, Resemblance
 from causegraph.schemas.catalogue import SchemaCatalogue
-from causegraph.schemas.prediction import predict
-from causegraph.schemas.ranking import rank_schemas
+from causegraph.schemas.plots import Plot, PlotReader
+from causegraph.schemas.prediction import best_guide, predict
+from causegraph.schemas.scoring import Match, matches
+from causegraph.schemas.templates import Template, template_of
 
 log = logging.getLogger(__name__)
 
-_CANDIDATES = 50  # The index is approximate, and alignment reorders what it finds.
+_CANDIDATES = 40  # Of the schemas that were not induced, a story is compared with the nearest.
 _BATCH = 200
+
+
+class _Shelf:
+    """The library's schemas. Each is read when a story first comes near it."""
+
+    def __init__(self, documents: Documents, reader: PlotReader) -> None:
+        self._read, self.reader = documents.database.read, reader
+        rows = self._read("schema_topics")
+        self._topics = {row["id"]: np.array(row["topic"], np.float32) for row in rows}
+        self._induced = [row["id"] for row in rows if row["is_induced"]]
+        self._written = [row["id"] for row in rows if not row["is_induced"]]
+        self._vectors = np.array([self._topics[id] for id in self._written])
+        self._templates: dict[str, Template] = {}
+
+    def matches(self, plot: Plot, also: Iterable[str] = ()) -> list[Match]:
+        near = self._written
+        if len(near) > _CANDIDATES and plot.topic is not None:
+            near = [near[at] for at in np.argsort(-(self._vectors @ plot.topic))[:_CANDIDATES]]
+        ids = dict.fromkeys([*self._induced, *near, *(id for id in also if id in self._topics)])
+        if new := [id for id in ids if id not in self._templates]:
+            for schema in read_schemas(self._read, new, instances=False):
+                topic = self._topics[schema.id]
+                self._templates[schema.id] = template_of(schema, topic, self.reader)
+        return matches(plot, (self._templates[id] for id in ids if id in self._templates))
 
 
 class SchemaMatcher:
     """A story is the id of a stored document, or a graph that need not be in the library."""
 
     def __init__(
-        self, documents: Documents, upkeep: Upkeep, embed: GraphEmbedder, catalogue: SchemaCatalogue
+        self, documents: Documents, upkeep: Upkeep, writer: GraphWriter, catalogue: SchemaCatalogue
     ) -> None:
         self._documents, self._database, self._upkeep = documents, documents.database, upkeep
-        self._embed, self._catalogue = embed, catalogue
+        self._writer, self._catalogue = writer, catalogue
 
-    def _with_vectors(self, story: str | Graph) -> SignedGraph:
+    def _shelf(self) -> _Shelf:
+        return _Shelf(self._documents, PlotReader(self._writer.kinds.settled(rediscover=False)))
+
+    def _matches(self, story: str | Graph) -> tuple[Plot, list[Match]]:
         if isinstance(story, Graph):
             self._upkeep.prepare_schemas()
-            return self._embed([story])[0]
-        self._upkeep.prepare()
-        return read_with_vectors(self._database, [uid("graph", self._documents.resolve(story))])[0]
+            topics = self._writer.embed.topics([story])
+            [plot] = (shelf := self._shelf()).reader.of_graphs([story], topics)
+        else:
+            self._upkeep.prepare()
+            ids = [self._documents.resolve(story)]
+            [plot] = (shelf := self._shelf()).reader.stored(self._documents, ids, topics=True)
+        return plot, shelf.matches(plot)
 
-    def _ranked_schemas(
-        self, story: SignedGraph, known: dict[str, SignedGraph]
-    ) -> list[Resemblance]:
-        """`known` keeps the schemas that have been read, by uid."""
-        near = nearest_uids(self._database, "schema_story", story.whole["story"], _CANDIDATES)
-        for signed in read_with_vectors(
-            self._database, [each for each in near if each not in known]
-        ):
-            known[uid("schema", signed.id)] = signed
-        return rank_schemas(story, [known[each] for each in near if each in known])
-
-    def _fitting(self, story: SignedGraph, top: int, min_score: float) -> list[Resemblance]:
-        ranked = self._ranked_schemas(story, {})
-        if not (fitting := _fit(ranked, top, min_score)):
-            closest = f" The closest is {ranked[0].id}, at {ranked[0].score:.2f}." if ranked else ""
-            log.info(f"No schema fits.{closest}")
-        return fitting
-
-    def _store_matches(self, found: Mapping[str, Sequence[Resemblance]]) -> None:
-        matches = [
-            (
-                each.id,
-                Instance(
-                    document=id,
-                    score=each.score,
-                    roles={pair.event_id: pair.role_id for pair in each.alignment},
-                ),
-            )
-            for id, fitting in found.items()
-            for each in fitting
+    def _store(self, found: Mapping[str, Sequence[Match]]) -> None:
+        instances = [
+            (each.id, each.casting.instance(each.score)) for own in found.values() for each in own
         ]
-        self._database.write(lambda run: replace_matches(run, found, matches))
+        self._database.write(lambda run: replace_matches(run, found, instances))
 
     def match(self, story: str | Graph, top: int, min_score: float) -> list[Resemblance]:
-        fitting = self._fitting(signed := self._with_vectors(story), top, min_score)
+        plot, every = self._matches(story)
+        if not (fitting := _fit(every, top, min_score)):
+            _tell_of_none(every)
         if not isinstance(story, Graph):
-            self._store_matches({signed.id: fitting})
-        return fitting
+            self._store({plot.story.id: fitting})
+        return [each.explained() for each in fitting]
 
     def match_all(
-        self, top: int, min_score: float, progress: Callable[[int, int], None]
+        self,
+        top: int,
+        min_score: float,
+        progress: Callable[[int, int], None],
+        plots: Iterable[Plot] | None = None,
     ) -> dict[str, list[tuple[str, float]]]:
+        """`plots` are those of the whole library, if they have been read already."""
         self._upkeep.prepare()
-        ids = self._documents.ids()
         scores: dict[str, list[tuple[str, float]]] = {}
-        for found in self.fitting_schemas(ids, top, min_score):
-            self._store_matches(found)
-            scores |= {id: [(each.id, each.score) for each in found[id]] for id in found}
+        if not (ids := self._documents.ids()):
+            return scores
+        shelf = self._shelf()
+        for some in chunks(plots or shelf.reader.stored(self._documents, ids, True), _BATCH):
+            found = {plot.story.id: _fit(shelf.matches(plot), top, min_score) for plot in some}
+            self._store(found)
+            scores |= {id: [(m.id, round(m.score, 3)) for m in own] for id, own in found.items()}
             progress(len(scores), len(ids))
         return scores
 
     def match_again(self, ids: Sequence[str]) -> None:
         """Line changed documents up anew with the schemas that they were matched to."""
-        known: dict[str, SignedGraph] = {}
-        for uids in chunks((uid("graph", id) for id in ids), _BATCH):
-            held = {row["id"]: row["matches"] for row in self._database.read("ties", uids=uids)}
-            found = {}
-            for story in read_with_vectors(self._database, [uid("graph", id) for id in held]):
+        shelf = self._shelf()
+        for plots in chunks(shelf.reader.stored(self._documents, ids, topics=True), _BATCH):
+            ties = self._database.read("ties", uids=[uid("graph", p.story.id) for p in plots])
+            held, found = {row["id"]: row["matches"] for row in ties}, {}
+            for plot in plots:
                 # A match that was asked for below the usual score is not held to it.
+                id = plot.story.id
                 least = {
                     match["id"]: FITS if match["score"] >= FITS else 0
-                    for match in held[story.id]
+                    for match in held.get(id, ())
                     if not match["founder"]
                 }
-                ranked = self._ranked_schemas(story, known) if least else []
-                found[story.id] = [r for r in ranked if r.id in least and r.score >= least[r.id]]
-                if lost := sorted(least.keys() - {each.id for each in found[story.id]}):
-                    log.warning(f"{story.id} has changed, and no longer fits {', '.join(lost)}.")
-            self._store_matches(found)
+                every = shelf.matches(plot, least) if least else []
+                found[id] = [m for m in every if m.id in least and m.score >= least[m.id]]
+                if lost := sorted(least.keys() - {each.id for each in found[id]}):
+                    log.warning(f"{id} has changed, and no longer fits {', '.join(lost)}.")
+            self._store(found)
 
-    def fitting_schemas(
-        self, ids: Sequence[str], top: int = 3, min_score: float = FITS
-    ) -> Iterator[dict[str, list[Resemblance]]]:
-        """The schemas that fit each document, a batch at a time."""
-        known: dict[str, SignedGraph] = {}
-        for uids in chunks((uid("graph", id) for id in ids), _BATCH):
-            yield {
-                story.id: _fit(self._ranked_schemas(story, known), top, min_score)
-                for story in read_with_vectors(self._database, uids)
-            }
+    def fitting_schemas(self, ids: Iterable[str]) -> Iterator[tuple[str, list[Resemblance]]]:
+        """What `match` would say of each document. Nothing is stored."""
+        shelf = self._shelf()
+        for plot in shelf.reader.stored(self._documents, ids, topics=True):
+            yield plot.story.id, [m.explained() for m in _fit(shelf.matches(plot), MATCHES, FITS)]
 
     def predict(self, story: str | Graph, min_score: float) -> list[Prediction]:
-        signed = self._with_vectors(story)
-        own = f"{signed.id}:schema"
-        for best in [each for each in self._fitting(signed, 2, min_score) if each.id != own][:1]:
-            if not (steps := predict(self._catalogue.schema(best.id), best)):
-                log.info(f"The story reports every step of {best.id}.")
-            return steps
-        return []
+        plot, every = self._matches(story)
+        sizes = {row["id"]: row["documents"] for row in self._catalogue.schemas()}
+        if not (best := best_guide(plot, every, min_score, sizes)):
+            _tell_of_none(every)
+            return []
+        if not (steps := predict(self._catalogue.schema(best.id), best)):
+            log.info(f"The story reports every step of {best.id}.")
+        return steps
 
 
-def _fit(ranked: Sequence[Resemblance], top: int, min_score: float) -> list[Resemblance]:
-    return [each for each in ranked if each.score >= min_score][:top]
+def _fit(every: Sequence[Match], top: int, min_score: float) -> list[Match]:
+    return [each for each in every if each.score >= min_score][:top]
+
+
+def _tell_of_none(every: Sequence[Match]) -> None:
+    closest = f" The closest is {every[0].id}, at {every[0].score:.2f}." if every else ""
+    log.info(f"No schema fits.{closest}")

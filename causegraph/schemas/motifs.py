@@ -1,158 +1,180 @@
 """Small causal patterns that recur across documents more often than chance would have them."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, combinations
+from functools import partial
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import xlogy
 
 from causegraph.records.arrows import relation_of
-from causegraph.records.signed_graph import SignedGraph, SignedLink
+from causegraph.records.signed_graph import Array
+from causegraph.schemas.wiring import SHUFFLES, Ints, Paths, Wiring, supports, supports_of
 
-Ints = NDArray[np.int64]
-
-SHUFFLES = 20
-EXAMPLES = 3
-_NONE = -1  # As a node, no node. As a label, a node that has none.
+NO_LABEL = -1
+_COMMON = 4  # Documents.
+_FALSE_SHARE = 0.1  # Of the motifs that are kept, the share that chance may account for.
 
 
 @dataclass
 class CountedMotif:
-    """`examples` has, for a few documents, their place and the links that make the motif."""
+    """`paths` gives all its occurrences."""
 
     motif: str
     shape: str
     support: int
     lift: float
-    examples: list[tuple[int, list[SignedLink]]]
+    paths: Callable[[], Paths]
 
 
 def lift(support: int, by_chance: float) -> float:
     """One is added to each count, as a rare motif's count by chance is mostly zero."""
-    return round((support + 1) / (by_chance + 1), 2)
+    return round(float((support + 1) / (by_chance + 1)), 2)
 
 
-class Wiring:
-    """The linked nodes of many documents, numbered through, each with its links out."""
+class _Form(NamedTuple):
+    """A shape, with the direction and the sign of each link along it."""
 
-    def __init__(self, stories: Sequence[SignedGraph]) -> None:
-        self.starts = [0, *accumulate(len(story.nodes) for story in stories)]
-        self.document = np.arange(len(stories)).repeat(np.diff(self.starts))
-        self.out: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        self.into: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for story, start in zip(stories, self.starts, strict=False):
-            for a, b, sign in story.links:
-                self.out[start + a].append((start + b, sign))
-                self.into[start + b].append((start + a, sign))
-        self.linked = np.array(sorted({*self.out, *self.into}), np.int64)
+    shape: str
+    forward: tuple[bool, ...]
+    signs: tuple[int, ...]
 
-    def shuffles(self, seed: int) -> Iterator[Ints]:
-        """The null model: every link stays, and the linked nodes of all documents swap places."""
-        chance = np.random.default_rng(seed)
-        for _ in range(SHUFFLES):
-            places = np.arange(self.starts[-1])
-            places[self.linked] = chance.permutation(self.linked)
-            yield places
+    def paths(self, wiring: Wiring) -> Paths:
+        paths = wiring.start()
+        for at, (is_forward, sign) in enumerate(zip(self.forward, self.signs, strict=True), 1):
+            closes = self.shape == "loop" and at == len(self.signs)
+            paths = paths.extended(is_forward, sign, end="first" if closes else "new")
+        return paths
 
-    def example(self, links: Sequence[SignedLink]) -> tuple[int, list[SignedLink]]:
-        start = self.starts[document := int(self.document[links[0][0]])]
-        return document, [(a - start, b - start, sign) for a, b, sign in links]
+    def readings(self) -> list[list[int]]:
+        """The orders of its nodes in which it is the same motif. Its own is first."""
+        places = list(range(len(self.signs) + (self.shape != "loop")))
+        if self.shape == "loop":
+            turns = (at for at in places if self.signs[at:] + self.signs[:at] == self.signs)
+            return [places[at:] + places[:at] for at in turns]
+        is_mirrored = self.shape in ("fork", "collider") and len(set(self.signs)) == 1
+        return [places, places[::-1]][: 1 + is_mirrored]
 
-
-# A form is a shape's name and its links among the places 0, 1 and 2.
-Form = tuple[str, tuple[SignedLink, ...]]
-
-
-def _instances(wiring: Wiring) -> Iterator[tuple[Form, tuple[int, int, int]]]:
-    for b in wiring.linked.tolist():
-        into, out = wiring.into[b], wiring.out[b]
-        for a, s in into:
-            yield ("link", ((0, 1, s),)), (a, b, _NONE)
-            for c, t in out:
-                if c == a:
-                    yield ("loop", ((0, 1, s), (1, 0, t))), (a, b, _NONE)
-                    continue
-                name = "blocked-blocker" if s == t == -1 else "chain"
-                yield (name, ((0, 1, s), (1, 2, t))), (a, b, c)
-                for u in (u for back, u in wiring.out[c] if back == a):
-                    yield ("loop", ((0, 1, s), (1, 2, t), (2, 0, u))), (a, b, c)
-        for (a, s), (c, t) in combinations(sorted(out, key=lambda each: -each[1]), 2):
-            if a != c:
-                yield ("fork", ((1, 0, s), (1, 2, t))), (a, b, c)
-        for (a, s), (c, t) in combinations(sorted(into, key=lambda each: -each[1]), 2):
-            if a != c:
-                yield ("collider", ((0, 1, s), (2, 1, t))), (a, b, c)
+    def written(self, names: Sequence[str]) -> str:
+        ends = [*names[1:], names[0]]
+        return names[0] + "".join(
+            f" -{relation_of(sign)}-> {end}" if is_forward else f" <-{relation_of(sign)}- {end}"
+            for is_forward, sign, end in zip(self.forward, self.signs, ends, strict=False)
+        )
 
 
-def _keys(form: Form, nodes: Ints, labels: Ints, base: int) -> Ints:
-    """A number for each instance's labels, equal for its mirror images; -1 if it does not count."""
-    name, links = form
-    size = len(links) if name == "loop" else len(links) + 1
-    rows, signs = labels[nodes[:, :size]], [link[2] for link in links]
-    powers = base ** np.arange(size - 1, -1, -1)
-    keys = rows @ powers
-    if name in ("fork", "collider") and signs[0] == signs[1]:
-        keys = np.minimum(keys, rows[:, ::-1] @ powers)
-    counts = (rows != _NONE).all(1)
-    if name == "loop":  # It was listed from each of its nodes, so one starting point is enough.
-        turns = [(signs[at:] + signs[:at], np.roll(rows, -at, 1)) for at in range(1, size)]
-        for turned, other in turns:
-            counts &= keys <= other @ powers if turned == signs else signs > turned
-    return np.where(counts, keys, _NONE)
+_FORMS = [
+    *(_Form("link", (True,), (sign,)) for sign in (1, -1)),
+    *(
+        _Form("blocked-blocker" if signs == (-1, -1) else "chain", (True, True), signs)
+        for signs in product((1, -1), repeat=2)
+    ),
+    *(
+        _Form(shape, forward, signs)
+        for shape, forward in (("fork", (False, True)), ("collider", (True, False)))
+        for signs in ((1, 1), (1, -1), (-1, -1))
+    ),
+    *(
+        _Form("loop", (True,) * size, (1,) * (size - blocks) + (-1,) * blocks)
+        for size in (2, 3)
+        for blocks in range(size + 1)
+    ),
+]
 
 
-def _support(keys: Ints, documents: Ints) -> tuple[Ints, Ints, Ints]:
-    """The distinct keys and how many documents have each; then one instance for each such pair."""
-    order = np.lexsort((documents, keys))
-    order = order[keys[order] != _NONE]
-    fresh = np.ones(len(order), bool)
-    fresh[1:] = (np.diff(keys[order]) != 0) | (np.diff(documents[order]) != 0)
-    distinct, counts = np.unique(keys[order[fresh]], return_counts=True)
-    return distinct, counts, order[fresh]
+class _Counter:
+    """Counts one form's motifs. Each is known by a key, whose digits are its nodes' labels."""
+
+    def __init__(self, form: _Form, wiring: Wiring, labels: Ints, groups: Ints) -> None:
+        self.form, self._paths, self._labels, self._groups = (
+            form,
+            form.paths(wiring),
+            labels,
+            groups,
+        )
+        self._readings = form.readings()
+        self._base, self._size = len(groups), len(self._readings[0])
+        self._shares = np.bincount(labels[labels != NO_LABEL], minlength=self._base) / len(labels)
+
+    def _keys(self, labels: Ints) -> tuple[Ints, Paths]:
+        """Of the paths whose nodes all have labels, no two of one group, in their first reading."""
+        rows = labels[self._paths.nodes[:, : self._size]]
+        powers = self._base ** np.arange(self._size)[::-1]
+        keys, *others = (rows[:, order] @ powers for order in self._readings)
+        kept = (rows != NO_LABEL).all(1) & np.diff(np.sort(self._groups[rows]), axis=1).all(1)
+        for other in others:
+            kept &= keys <= other
+        return keys[kept], self._paths.where(kept)
+
+    def counts(self, places: Ints | slice = slice(None)) -> tuple[Ints, Ints]:
+        keys, paths = self._keys(self._labels[places])
+        return supports(keys, paths.wiring.document[paths.nodes[:, 0]])
+
+    def labels_of(self, keys: Ints) -> Ints:
+        return keys[:, None] // self._base ** np.arange(self._size)[::-1] % self._base
+
+    def _surprises(self, keys: Ints, counts: Ints) -> Array:
+        """The log-likelihood ratio of each count, against labels that fall independently."""
+        expected = len(self._paths.nodes) * self._shares[self.labels_of(keys)].prod(1)
+        return np.where(counts > expected, xlogy(counts, counts / expected) - counts + expected, 0)
+
+    def tests(self, keys: Ints, counts: Ints) -> Array:
+        """Each motif's class and surprise. Rare motifs are many, so have classes of their own."""
+        classes = self._size * (_COMMON + 1) + np.minimum(counts, _COMMON)
+        return np.stack([classes, self._surprises(keys, counts)], 1)
+
+    def paths_of(self, key: int) -> Paths:
+        keys, paths = self._keys(self._labels)
+        return paths.where(keys == key)
 
 
-def _written(form: Form, names: Sequence[str]) -> str:
-    text, at = names[0], 0
-    for a, b, sign in form[1]:
-        arrow, at = (f"-{relation_of(sign)}->", b) if a == at else (f"<-{relation_of(sign)}-", a)
-        text += f" {arrow} {names[at]}"
-    return text
+def _least_surprise(real: Array, shuffled: Array) -> float:
+    """The lowest bar that the shuffles clear rarely enough, beside the real motifs."""
+    bars = np.sort(real[real > 0])
+    by_chance = (len(shuffled) - np.searchsorted(np.sort(shuffled), bars - 1e-9)) / SHUFFLES
+    passed = len(bars) - np.searchsorted(bars, bars)
+    return float(bars[by_chance <= _FALSE_SHARE * passed].min(initial=np.inf))
 
 
 def mine(
-    stories: Sequence[SignedGraph],
-    labels: Sequence[str | None],
+    wiring: Wiring,
+    labels: Ints,
+    names: Sequence[str],
+    groups: Ints,
     wanted: Collection[str],
     min_support: int = 2,
     seed: int = 0,
 ) -> Iterator[CountedMotif]:
-    """The motifs of the `wanted` shapes. `labels` has one for every node of every document."""
-    wiring, names = Wiring(stories), sorted({label for label in labels if label is not None})
-    number = {name: at for at, name in enumerate(names)}
-    coded = np.array([_NONE if each is None else number[each] for each in labels], np.int64)
-    shuffled = [coded[places] for places in wiring.shuffles(seed)]
-    listed = defaultdict(list)
-    for form, instance in _instances(wiring):
-        if form[0] in wanted:
-            listed[form].append(instance)
-    for form, instances in listed.items():
-        nodes = np.array(instances)
-        documents = wiring.document[nodes[:, 0]]
-        keys, support, firsts = _support(_keys(form, nodes, coded, len(names)), documents)
+    """The motifs of the `wanted` shapes that pass the test of chance.
+
+    Each node has a label, which is a place in `names` and `groups`. Labels of one group are so
+    alike that a link between them says nothing.
+    """
+    if not names:
+        return
+    real, shuffled = [], []
+    for counter in (_Counter(f, wiring, labels, groups) for f in _FORMS if f.shape in wanted):
+        keys, counts = counter.counts()
+        keys, counts = keys[counts >= min_support], counts[counts >= min_support]
         by_chance = np.zeros(len(keys))
-        for each in shuffled:
-            other, counts, _ = _support(_keys(form, nodes, each, len(names)), documents)
-            _, ours, theirs = np.intersect1d(keys, other, assume_unique=True, return_indices=True)
-            by_chance[ours] += counts[theirs] / SHUFFLES
-        starts = np.cumsum(support) - support
-        for at in np.flatnonzero(support >= min_support):
-            some = nodes[firsts[starts[at] :][: min(support[at], EXAMPLES)]].tolist()
+        for places in wiring.shuffles(seed):
+            other, own = counter.counts(places)
+            by_chance += supports_of(keys, other, own) / SHUFFLES
+            shuffled.append(counter.tests(other[own >= min_support], own[own >= min_support]))
+        real.append((counter, keys, counts, by_chance, counter.tests(keys, counts)))
+    ours, theirs = np.concatenate([each[-1] for each in real]), np.concatenate(shuffled)
+    least = {
+        each: _least_surprise(ours[ours[:, 0] == each, 1], theirs[theirs[:, 0] == each, 1])
+        for each in np.unique(ours[:, 0])
+    }
+    for counter, keys, counts, by_chance, tests in real:
+        for at in (at for at, (own, surprise) in enumerate(tests) if surprise >= least[own]):
             yield CountedMotif(
-                _written(form, [names[coded[node]] for node in some[0] if node != _NONE]),
-                form[0],
-                int(support[at]),
-                lift(int(support[at]), by_chance[at]),
-                [wiring.example([(n[a], n[b], sign) for a, b, sign in form[1]]) for n in some],
+                counter.form.written([names[each] for each in counter.labels_of(keys[[at]])[0]]),
+                counter.form.shape,
+                int(counts[at]),
+                lift(int(counts[at]), by_chance[at]),
+                partial(counter.paths_of, keys[at]),
             )

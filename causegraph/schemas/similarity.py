@@ -10,11 +10,14 @@ from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
 from causegraph.cypher.signed_graphs import nearest_uids, read_signed_graphs, read_with_vectors
 from causegraph.errors import InputError
+from causegraph.kinds.keeping import KindKeeper
 from causegraph.models.embedding.sentences import Embedder
 from causegraph.records.schema_results import Resemblance
 from causegraph.records.signed_graph import METHODS, PART_OF
 from causegraph.schemas.baselines import feather, tfidf
+from causegraph.schemas.plots import PlotReader
 from causegraph.schemas.ranking import explain, rank_stories
+from causegraph.schemas.sharing import shared_in_words
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +40,21 @@ def story_matrix(documents: Documents, ids: Sequence[str], by: str) -> Any:
     return np.array([story.whole.get(PART_OF[by], nothing) for story in stories])
 
 
-def similar_stories(documents: Documents, id: str, top: int, by: str) -> list[Resemblance]:
+def similar_stories(
+    documents: Documents, kinds: KindKeeper, id: str, top: int, by: str
+) -> list[Resemblance]:
     check_method(by)
+    found = _nearest(documents, id := documents.resolve(id), top, by)
+    story, *others = PlotReader(kinds.settled(rediscover=False)).stored(
+        documents, [id, *(e.id for e in found)]
+    )
+    shared = {other.story.id: shared_in_words(story, other) for other in others}
+    return [each.model_copy(update={"shared": shared.get(each.id, "")}) for each in found]
+
+
+def _nearest(documents: Documents, id: str, top: int, by: str) -> list[Resemblance]:
     database = documents.database
-    [story] = read_with_vectors(database, [uid("graph", documents.resolve(id))])
+    [story] = read_with_vectors(database, [uid("graph", id)])
     if by not in PART_OF:
         matrix = story_matrix(documents, ids := documents.ids(), by)
         own = matrix[ids.index(story.id)]

@@ -87,7 +87,7 @@ function showLibrary(main, library) {
     ranking(library.motifs.map((motif) => [motif.motif, motif.support, `, lift ${motif.lift}`,
       motif.examples.map((each) => quoted(each.quotes, documentLink(each.document)))]), "No pattern recurs."),
     element("h2", {}, "Schemas"),
-    ranking(library.schemas.map((schema) => [schema.name, schema.size, "", listed(schema.members)]), "No schema fits any document."),
+    ranking(library.schemas.map((schema) => [schema.name, schema.size, "", listed(schema.members)]), "No document has been matched to a schema. The command “causegraph induce” finds the library’s own, and matches them all."),
     element("h2", {}, "Clusters"),
     note("Like stories lie near each other. Click one to open it."),
     clusterMap(library),

@@ -1,23 +1,23 @@
 """Gather what an HTML report shows. Nothing is stored."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from causegraph.cypher.connection import Row
 from causegraph.cypher.documents import Documents
+from causegraph.cypher.keys import uid
 from causegraph.errors import EMPTY, InputError
-from causegraph.models.embedding.sentences import Embedder
+from causegraph.kinds.keeping import KindKeeper
 from causegraph.questions.asking import Questions
-from causegraph.questions.filtering import passing_documents
 from causegraph.questions.summary import Counting
 from causegraph.questions.trails import WalkRules
 from causegraph.records.filter import Filter
-from causegraph.records.schema_results import SHAPES, Cluster, Resemblance
+from causegraph.records.schema_results import Cluster
 from causegraph.schemas.catalogue import SchemaCatalogue
-from causegraph.schemas.discovery import Discovery
+from causegraph.schemas.clusters import Clusters
 from causegraph.schemas.matching import SchemaMatcher
 from causegraph.schemas.motif_search import find_motifs
 from causegraph.schemas.similarity import story_matrix
@@ -39,54 +39,39 @@ _MEMBERS = 12
 @dataclass
 class Reports:
     documents: Documents
-    embed: Embedder
+    kinds: KindKeeper
     questions: Questions
     catalogue: SchemaCatalogue
     matcher: SchemaMatcher
-    discovery: Discovery
+    clusters: Clusters
 
     def on_document(self, id: str) -> str:
         [graph] = self.documents.graphs([self.documents.resolve(id)])
-        data = document_data(graph, next(self.matcher.fitting_schemas([graph.id]))[graph.id])
+        data = document_data(graph, next(self.matcher.fitting_schemas([graph.id]))[1])
         names = public_names(self.documents.states([graph.id]).values())
         return page(graph.title or names[graph.id], [data], names)
 
     def on_library(self, about: Sequence[str], only: Filter) -> str:
-        if not (everything := self.documents.ids()):
+        if not self.documents.database.read("any_document"):
             raise InputError(EMPTY)
-        if about:
-            ids = sorted(case.id for case in self.questions.cases(about, only).cases)
-        elif only.type or only.exclude:
-            raise InputError(
-                "An event's type and excluded words narrow an event. Name it in `about`."
-            )
-        else:
-            passed = passing_documents(only, self.documents.database)
-            ids = everything if passed is None else sorted(passed)
-        if not ids:
+        if not (ids := self.questions.documents(about, only)):
             raise InputError("No document is left to report on. Change the event or the filters.")
-        is_whole = not about and only == Filter()
         # A schema that was made from documents has their words, so a narrowed page leaves it out.
-        made = {
-            r["id"]
-            for r in self.catalogue.schemas()
-            if r["source"] == "induced" or r["abstraction"]
-        }
-        matches = {
-            id: [each for each in fitting if is_whole or each.id not in made]
-            for batch in self.matcher.fitting_schemas(ids)
-            for id, fitting in batch.items()
+        hidden = {
+            row["id"]
+            for row in (self.catalogue.schemas() if about or only != Filter() else ())
+            if row["source"] == "induced" or row["abstraction"]
         }
         causes = self.questions.commonest_causes(ids, _ROWS)
         summaries = list(self._summaries(about, only)) if about else []
         summaries.append(summary_data("Top causes", causes, "no cause found"))
-        motifs = find_motifs(self.documents, self.embed, ids, by="name", shapes=SHAPES, top=_ROWS)
+        motifs = find_motifs(self.documents, self.kinds.settled(), ids, top=_ROWS)
         library: Row = self._map(ids) | {
             "documents": len(ids),
             "scope": scope(about, only),
             "summaries": summaries,
             "motifs": [motif.model_dump() for motif in motifs],
-            "schemas": _schema_rows(matches),
+            "schemas": self._schema_rows(ids, hidden),
         }
         cited = [
             *(e["document"] for s in summaries for f in s["factors"] for e in f["evidence"]),
@@ -95,7 +80,10 @@ class Reports:
             *(() if about else ids),  # The page lists them all.
         ]
         graphs = self.documents.graphs(cited := list(dict.fromkeys(cited)))
-        documents = within_budget(document_data(g, matches[g.id]) for g in graphs)
+        documents = within_budget(
+            document_data(graph, [each for each in fitting if each.id not in hidden])
+            for graph, (_, fitting) in zip(graphs, self.matcher.fitting_schemas(cited), strict=True)
+        )
         names = public_names(self.documents.states(cited).values())
         documents.sort(key=lambda document: document["id"])
         return page("Causes in the library", documents, names, library)
@@ -111,9 +99,9 @@ class Reports:
 
     def _map(self, ids: Sequence[str]) -> Row:
         """The stored clusters if they are of just these documents, else new ones."""
-        clusters: list[Cluster] = self.discovery.clusters()
+        clusters: list[Cluster] = self.clusters.clusters()
         if {id for each in clusters for id in each.members} != set(ids):
-            clusters = [each for each, _ in self.discovery.clustered(ids, None, "story", 0)]
+            clusters = [each for each, _ in self.clusters.clustered(ids, None, "story", 0)]
         number = {id: at for at, each in enumerate(clusters) for id in each.members}
         some = [ids[at] for at in sorted(np.random.default_rng(0).permutation(len(ids))[:MAPPED])]
         places = zip(some, map_points(story_matrix(self.documents, some, "story")), strict=True)
@@ -125,15 +113,12 @@ class Reports:
             "points": [{"document": id, "cluster": number[id], "at": at} for id, at in places],
         }
 
-
-def _schema_rows(matches: dict[str, list[Resemblance]]) -> list[Row]:
-    """Each document counts for its best schema."""
-    followers = defaultdict(list)
-    for id, fitting in matches.items():
-        for best in fitting[:1]:
-            followers[best.name].append((-best.score, id))
-    rows: list[Row] = [
-        {"name": name, "size": len(own), "members": [id for _, id in sorted(own)[:_MEMBERS]]}
-        for name, own in followers.items()
-    ]
-    return sorted(rows, key=lambda row: -row["size"])[:_ROWS]
+    def _schema_rows(self, ids: Sequence[str], hidden: Collection[str]) -> list[Row]:
+        """By the stored matches, which `schemas` and Cypher count too."""
+        followers = defaultdict(list)
+        uids = [uid("graph", id) for id in ids]
+        for row in self.documents.database.read("schema_matches", uids=uids):
+            if row["id"] not in hidden:
+                followers[row["id"], row["name"]].append(row["document"])
+        largest = sorted(followers.items(), key=lambda pair: (-len(pair[1]), pair[0]))[:_ROWS]
+        return [{"name": k[1], "size": len(own), "members": own[:_MEMBERS]} for k, own in largest]

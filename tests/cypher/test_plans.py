@@ -18,7 +18,7 @@ WHOLE = {
     *("stale_vectors", "stats", "write_clusters", "any_content", "delete_orphans"),
     *("files_named", "moved_documents", "filter_counts"),
     *("delete_unused_kinds", "kind_counts", "kind_edits", "nodes_of_no_kind", "stale_kinds"),
-    *("stored_kinds", "write_kind_edit"),
+    *("stored_kinds", "write_kind_edit", "schema_topics"),
 }
 
 

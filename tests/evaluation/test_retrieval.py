@@ -5,6 +5,9 @@ import json
 import pytest
 from stories import RESIN
 
+from causegraph.evaluation.matching import calibration_error
+from causegraph.evaluation.retrieval import event_purity, ranking_scores
+
 pytestmark = pytest.mark.slow
 
 TEXTS = {
@@ -34,3 +37,11 @@ def test_each_evaluation_runs_from_raw_text(cli, tmp_path):
     assert scores("induction", articles, articles)["match"]["MRR"] == 1
     assert scores("schemas", articles, resin)["match"]["queries"] == 3
     assert len((tmp_path / "kept.jsonl").read_text().splitlines()) == 6
+
+
+def test_the_measures_are_as_defined():
+    scores = ranking_scores([[False, True, True], [False, False], [True]])
+    assert scores == {"queries": 2, "MAP": 0.792, "MRR": 0.75, "P@5": 0.3}
+    many = [set("abcdefghij"), set("abcdefghijk")]
+    assert event_purity([0, 0, 1], [*many, {"z"}]) == 7
+    assert calibration_error([0.75] * 4 + [0.01], [True, True, False, False, True]) == 0.25

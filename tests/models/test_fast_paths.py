@@ -34,7 +34,7 @@ def test_numpy_gives_the_graph_network_s_vectors():
     network = with_weights(gat.GraphAttentionNetwork(config), folder.SHIPPED_GAT).eval()
     unlinked = flood().model_copy(update={"edges": []})
     shapes = GraphEmbedder()([flood(), told("short", "rain -BLOCKS-> fire"), unlinked])
-    exact = network(gat.PackedGraphs(shapes)).detach()
+    exact = network(gat.PackedGraphs(shapes, config.tags)).detach()
     assert np.allclose([shape.whole["structure"] for shape in shapes], exact, atol=1e-5)
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from causegraph.models.text.polarity import polarity
-from causegraph.models.text.words import has_placeholder, impersonal, lemmas, stumbler
+from causegraph.models.text.polarity import are_opposed, polarity
+from causegraph.models.text.words import has_placeholder, impersonal, lemmas
 
 
 @pytest.mark.parametrize(
@@ -39,19 +39,6 @@ def test_a_number_is_no_denial(name, is_denied):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        *((name, 0) for name in ("falling demand", "slippery floor", "tripled prices")),
-        *((name, 0) for name in ("fall in sales", "tripped breaker", "no fall protection")),
-        *((name, 1) for name in ("he slipped", "Employee #1 tripped over a hose", "lost balance")),
-        ("the ladder slipped", -1),
-    ],
-)
-def test_only_a_person_who_slips_or_falls_stumbles(name, expected):
-    assert stumbler(name) == expected
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
         *((name, name) for name in ("Operator error", "I-95 closed", "worker fatigue")),
         *((name, name) for name in ("employee training", "a man-made lake", "Phase I trial")),
         ("Employee #1 lost his balance", "lost balance"),
@@ -68,3 +55,17 @@ def test_a_heading_loses_only_the_person_to_whom_it_happened(name, expected):
 def test_a_road_and_a_department_are_no_pronouns():
     names = "I-95 closed", "IT outage", "it failed", "I fell"
     assert list(map(has_placeholder, names)) == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "opposed"),
+    [
+        ("prices rose", "prices fell", True),
+        ("the pump started", "the pump did not start", True),
+        ("the pump failed to start", "the pump didn't start", False),
+        ("the road reopened", "the road closure", True),
+        ("he fell", "the fall", False),
+    ],
+)
+def test_opposites(a, b, opposed):
+    assert are_opposed(polarity(a), polarity(b)) == opposed

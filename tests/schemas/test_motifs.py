@@ -1,13 +1,20 @@
 import json
+import random
+from itertools import permutations
 
+import numpy as np
 import pytest
-from stories import floods, outages, told
+from stories import site_stories, story, told
 
+from causegraph import Filter
 from causegraph.errors import InputError
-from causegraph.evaluation.retrieval import event_purity, ranking_scores
-from causegraph.models.text.polarity import are_opposed, polarity
-from causegraph.records.signed_graph import METHODS, SignedGraph
+from causegraph.records.kinds import EVENT
+from causegraph.records.schema_results import SHAPES
+from causegraph.records.story import Story
 from causegraph.schemas.motifs import mine
+from causegraph.schemas.wiring import Wiring
+
+NOISE = [f"{letter}1 -ENABLES-> {letter.upper()}2" for letter in "defghijklmno"]
 
 
 def typed(id, *chains):
@@ -18,30 +25,12 @@ def typed(id, *chains):
     return graph
 
 
-@pytest.mark.slow
-def test_clusters_are_named_stored_and_kept_up_to_date(library, cli):
-    library.import_graphs([*floods(), *outages()])
-    big, small = library.cluster()
-    assert (sorted(big.members), sorted(small.members)) == (["f1", "f2", "f3"], ["o1", "o2"])
-    assert "levee" in big.name and "database" in small.name
-    assert len(library.induce(cluster=1).instances) == 3
-    library.delete([big.prototype, "o1", "o2"])
-    assert library.query(
-        "MATCH (c:Cluster)-[:HAS_PROTOTYPE]->(g:InstanceGraph) RETURN c.size AS n, g.id AS id"
-    ) == [{"n": 2, "id": big.members[1]}]
-    assert "from 1 to 2" in cli("cluster", "--k", "3").stderr
-
-
-def test_every_method_clusters(library):
-    forks = [
-        told(f"o{n}", f"logs grew <-ENABLES- disk {n} <-ENABLES- a bug -BLOCKS-> logins")
-        for n in "12"
-    ]
-    library.import_graphs([*floods(), *forks])
-    for by in METHODS:
-        members = [sorted(each.members) for each in library.cluster(2, by=by)]
-        assert members == [["f1", "f2", "f3"], ["o1", "o2"]], by
-    assert len(library.clusters()) == 2
+def mined(chains, shapes):
+    """A node's label is the first letter of its name."""
+    stories = [Story.of(told("g", chain), np.zeros(0, EVENT)) for chain in chains]
+    wiring = Wiring([(each, each.links) for each in stories])
+    names, labels = np.unique([key[0] for _, key in wiring.keys], return_inverse=True)
+    return list(mine(wiring, labels, names.tolist(), np.arange(len(names)), shapes))
 
 
 @pytest.mark.parametrize(
@@ -60,32 +49,54 @@ def test_every_method_clusters(library):
     ],
 )
 def test_a_motif_is_one_however_it_is_written(shape, one, other):
-    shapes = [SignedGraph.of(told(str(at), chain)) for at, chain in enumerate([one, other])]
-    [found] = mine(shapes, [node.name for s in shapes for node in s.nodes], [shape])
-    assert (found.motif, found.shape, found.support) == (one, shape, 2)
+    [found] = mined([one, other] * 2 + NOISE, [shape])
+    assert (found.motif, found.shape, found.support) == (one, shape, 4)
 
 
-def test_lift_tells_a_planted_motif_from_one_that_is_merely_common():
-    chains = ["p -ENABLES-> q"] * 10 + [f"{a}1 -ENABLES-> {b}2" for a in "xy" for b in "xy"] * 40
-    shapes = [SignedGraph.of(told("g", chain)) for chain in chains]
-    labels = [node.name[0] for shape in shapes for node in shape.nodes]
-    lifts = {found.motif: found.lift for found in mine(shapes, labels, ["link"])}
-    assert lifts["p -ENABLES-> q"] > 5 and 0.8 < lifts["x -ENABLES-> y"] < 1.3
+def test_a_planted_motif_is_kept_and_chance_ones_are_not():
+    chance = random.Random(0)
+    chains = [
+        " -ENABLES-> ".join(f"{chance.choice('abcdefghijkl')}{n}" for n in range(3))
+        for _ in range(400)
+    ]
+    assert mined(chains, SHAPES) == []
+    planted = mined(chains + ["p -ENABLES-> q"] * 6, SHAPES)
+    best = max(planted, key=lambda each: each.lift)
+    assert (best.motif, best.support) == ("p -ENABLES-> q", 6) and len(planted) <= 2
+
+
+def test_motifs_are_of_kinds_and_upstream_of_the_harm(library):
+    library.import_graphs(site_stories())
+    found = {motif.motif: motif for motif in library.motifs()}
+    chain = found["slippery surface -ENABLES-> slip -ENABLES-> a person fell"]
+    assert (
+        chain.support == 4
+        and chain.examples[0].quotes[0] == "the tiles were greasy enables he slipped."
+    )
+    assert not any("hospital" in motif or "bone" in motif for motif in found)
+    assert any("hospital" in motif.motif for motif in library.motifs(aftermath=True))
+    assert library.motifs("no fall protection -> a worker fell")[0].support == 4
+    assert library.motifs("no-fall-protection -> *", only=Filter(since="2024"))[0].support == 1
+    assert library.motifs("* -> a worker fell", about="electrocutions") == []
+    assert "the tiles were greasy -ENABLES-> slipped" in [
+        m.motif for m in library.motifs(by="name")
+    ]
 
 
 def test_motifs_over_types_and_a_search_for_ones_own(library, cli):
-    ends = "Traveling", "Traveling", "Attack"
+    ends = "Traveling", "Traveling", "Traveling", "Traveling", "Attack"
     library.import_graphs(
         [typed(str(n), f"Protest -ENABLES-> Arrest -BLOCKS-> {end}") for n, end in enumerate(ends)]
         + [typed("other", "Protest -BLOCKS-> Arrest -BLOCKS-> Attack")]
     )
-    [motif] = library.motifs()
-    assert (motif.motif, motif.support) == ("Protest -ENABLES-> Arrest -BLOCKS-> Traveling", 2)
+    [motif] = library.motifs(by="type", shapes=["chain"])
+    assert (motif.motif, motif.support) == ("Protest -ENABLES-> Arrest -BLOCKS-> Traveling", 4)
     assert motif.examples[0].quotes == ["Protest enables Arrest.", "Arrest blocks Traveling."]
-    result = cli("motifs", "Protest -ENABLES-> Arrest -BLOCKS-> *", "--format", "json")
+    pattern = "Protest -ENABLES-> Arrest -BLOCKS-> *"
+    result = cli("motifs", pattern, "--by", "type", "--format", "json")
     assert [(row["motif"].split()[-1], row["support"]) for row in json.loads(result.stdout)] == [
-        ("*", 3),
-        ("Traveling", 2),
+        ("*", 5),
+        ("Traveling", 4),
     ]
     assert library.motifs("Violence <-BLOCKS- *")[0].support == 2
     assert library.motifs("Arrest -ENABLES-> Protest") == []
@@ -93,35 +104,9 @@ def test_motifs_over_types_and_a_search_for_ones_own(library, cli):
         library.motifs("Protest")
 
 
-@pytest.mark.slow
-def test_motifs_over_like_names_keep_opposites_apart(library):
-    prices = [
-        told(f"{verb}{n}", f"the harvest -ENABLES-> prices {verb} -ENABLES-> a protest")
-        for verb in ("rose", "fell")
-        for n in range(2)
-    ]
-    library.import_graphs([*floods(), *outages(), *prices])
-    found = library.motifs(by="name")
-    assert [motif.support for motif in found] == [3, 2, 2, 2] and "levee" in found[0].motif
-    assert library.motifs("prices increased -ENABLES-> *")[0].support == 2
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "opposed"),
-    [
-        ("prices rose", "prices fell", True),
-        ("the pump started", "the pump did not start", True),
-        ("the pump failed to start", "the pump didn't start", False),
-        ("the road reopened", "the road closure", True),
-        ("he fell", "the fall", False),
-    ],
-)
-def test_opposites(a, b, opposed):
-    assert are_opposed(polarity(a), polarity(b)) == opposed
-
-
-def test_the_measures_are_as_defined():
-    scores = ranking_scores([[False, True, True], [False, False], [True]])
-    assert scores == {"queries": 2, "MAP": 0.792, "MRR": 0.75, "P@5": 0.3}
-    many = [set("abcdefghij"), set("abcdefghijk")]
-    assert event_purity([0, 0, 1], [*many, {"z"}]) == 7
+def test_a_pattern_with_too_many_paths_is_refused(library):
+    pairs = permutations([f"event {n}" for n in range(25)], 2)
+    library.import_graphs(story("dense", *((a, "ENABLES", b, 0.9) for a, b in pairs)))
+    assert library.motifs("* -> * -> *")[0].support == 1
+    with pytest.raises(InputError, match="shorter pattern"):
+        library.motifs("* -> * -> * -> * -> *")

@@ -130,7 +130,7 @@ def test_schemas_and_matches_come_back_through_a_graph_file(levee, cli):
         before, after = json.loads(before), json.loads(after)
         assert after.pop("text_embedding", 0) == pytest.approx(before.pop("text_embedding", 0))
         assert after == before
-    assert support(levee, "disks") == ([2, 2, 2], [2, 2])
+    assert support(levee, "disks") == ([2, 2, 2], [2])
 
 
 def test_a_graph_is_shown_as_its_schema_at_any_level(library, cli):

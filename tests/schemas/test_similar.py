@@ -3,13 +3,15 @@ import json
 import numpy as np
 import pytest
 from helpers import ROOT
+from safetensors.numpy import load_file, save_file
 from stories import flood, floods, outages, told
 
 from causegraph import Graph, Library, Node
 from causegraph.errors import FormatError
-from causegraph.evaluation.matching import retelling_library
+from causegraph.evaluation.retellings import retelling_library
 from causegraph.ingest import upkeep
 from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.models.folder import SHIPPED_GAT
 from causegraph.records.signed_graph import METHODS
 from causegraph.training.gat import train_gat
 
@@ -119,3 +121,26 @@ def test_a_format_1_library_opens_whole_and_gains_its_vectors(library):
         assert upgraded.why("the town flooded")
         assert upgraded.similar("o1", by="structure")[0].id == "o2"
         assert list(upgraded.export()) == graphs
+
+
+def test_the_vectors_of_the_last_release_are_renewed_unasked(library):
+    library.import_graphs([*floods(), *outages()])
+    library.query(
+        """MATCH (l:CausegraphLibrary), (g:InstanceGraph)
+           SET l.graph_vector_model = $model, g.vector_model = $model
+           REMOVE g.structure_embedding""",
+        {"model": "sentence-transformers/all-MiniLM-L6-v2 + gat e89be471a7c52512 r1"},
+        write=True,
+    )
+    assert library.similar("o1", by="structure")[0].id == "o2"
+
+
+def test_a_network_that_was_trained_without_kinds_still_loads(tmp_path):
+    weights = load_file(SHIPPED_GAT / "model.safetensors")
+    del weights["tags"]
+    save_file(weights, tmp_path / "model.safetensors")
+    (tmp_path / "config.json").write_text('{"kind": "gat"}')
+    one, other, outage = (
+        s.whole["structure"] for s in GraphEmbedder(tmp_path)([*floods()[:2], outages()[0]])
+    )
+    assert one @ other > one @ outage

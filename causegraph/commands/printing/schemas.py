@@ -1,20 +1,25 @@
-"""Print resemblances, motifs and schemas for reading."""
+"""Print resemblances and motifs for reading."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
 
-from causegraph.commands.printing.output import heading, indented, inert, print_rows, quote_text
+from causegraph.commands.printing.output import (
+    counted,
+    heading,
+    indented,
+    inert,
+    print_rows,
+    quote_text,
+)
 from causegraph.records.base import Record
-from causegraph.records.schema import Schema
 from causegraph.records.schema_results import Motif, NamedLink, Occurrence, Resemblance
 
 _MOST_SHOWN = 6  # Of each list, in a table. JSON has them all.
-_QUOTES_PER_LINK = 2
 
 
-def _joined(value: Any) -> Any:
+def joined(value: Any) -> Any:
     return " | ".join(map(str, value)) if isinstance(value, list) else value
 
 
@@ -23,7 +28,7 @@ def print_records(records: Sequence[Record], format: str) -> None:
     if format == "json":
         print_rows([each.model_dump() for each in records], format)
     else:
-        print_rows([{name: _joined(value) for name, value in each} for each in records], format)
+        print_rows([{name: joined(value) for name, value in each} for each in records], format)
 
 
 def link_text(link: NamedLink) -> Text:
@@ -46,6 +51,8 @@ def print_resemblances(found: Sequence[Resemblance], format: str) -> None:
     for number, each in enumerate(found, 1):
         name = f"{each.name} ({each.id})" if each.name not in (None, each.id) else each.id
         heading(f"{number}. score {each.score:.2f}, {name}")
+        if each.shared:
+            indented(each.shared)
         pairs = sorted(each.alignment, key=lambda pair: -pair.likeness)
         roles = [Text.assemble(inert(p.event), (" = ", "dim"), inert(p.role)) for p in pairs]
         _print_some("roles", roles)
@@ -54,11 +61,11 @@ def print_resemblances(found: Sequence[Resemblance], format: str) -> None:
         indented(Text())
 
 
-def _print_occurrence(each: Occurrence) -> None:
-    indented(Text("; ").join(map(link_text, each.links)), 5)
+def print_occurrence(each: Occurrence, depth: int = 5) -> None:
+    indented(Text("; ").join(map(link_text, each.links)), depth)
     for quote in each.quotes:
-        indented(quote_text(quote), 7)
-    indented(Text(f"in {inert(each.document)}", "dim"), 7)
+        indented(quote_text(quote), depth + 2)
+    indented(Text(f"in {inert(each.document)}", "dim"), depth + 2)
 
 
 def print_motifs(motifs: Sequence[Motif], format: str) -> None:
@@ -67,42 +74,9 @@ def print_motifs(motifs: Sequence[Motif], format: str) -> None:
         return
     for number, motif in enumerate(motifs, 1):
         heading(f"{number}. {motif.motif}")
-        indented(Text(f"{motif.shape}, in {motif.support} documents, lift {motif.lift:g}"))
+        indented(
+            Text(f"{motif.shape}, in {counted(motif.support, 'document')}, lift {motif.lift:g}")
+        )
         for example in motif.examples[:1]:
-            _print_occurrence(example)
+            print_occurrence(example)
         indented(Text())
-
-
-def print_schema(schema: Schema, format: str, evidence: Sequence[list[Occurrence]] = ()) -> None:
-    """In JSON, the schema as a graph file has it. `evidence` has a list for each link."""
-    steps = {step.id: step for step in schema.nodes}
-    links = [
-        NamedLink(cause=steps[e.source].label, relation=e.relation, effect=steps[e.target].label)
-        for e in schema.edges
-    ]
-    evidence = evidence or [[] for _ in links]
-    rows = list(zip(schema.edges, links, evidence, strict=True))
-    if format == "json":
-        record = schema.model_dump(exclude={"text_embedding"})
-        for edge, (_, _, found) in zip(record["edges"], rows, strict=True):
-            edge |= {"evidence": [each.model_dump() for each in found]} if found else {}
-        print_rows([record], format)
-    elif format == "csv":
-        flat = [
-            link.model_dump() | {"support": edge.support, "evidence": _joined(found)}
-            for edge, link, found in rows
-        ]
-        print_rows(flat, format)
-    else:
-        count = len(schema.instances)
-        heading(f"{schema.name} ({schema.id}): {count} document{'s' * (count != 1)}")
-        if schema.description:
-            indented(Text(inert(schema.description), "italic"))
-        if (schema.edges and schema.edges[0].support is not None) or not schema.edges:
-            told = (f"{inert(step.label)} ({step.support or 0})" for step in schema.nodes)
-            indented(Text.assemble(("steps: ", "dim"), "; ".join(told)))
-        for edge, link, found in rows:
-            support = "" if edge.support is None else f" ({edge.support})"
-            indented(Text.assemble(link_text(link), (support, "dim")))
-            for each in found[:_QUOTES_PER_LINK]:
-                _print_occurrence(each)

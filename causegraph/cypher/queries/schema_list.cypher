@@ -4,5 +4,5 @@ RETURN schema.id AS id, schema.name AS name, schema.source AS source,
   COUNT { (schema)-[:HAS_NODE]->(:Causegraph) } AS steps,
   COUNT { (schema)-[:HAS_NODE]->(:Causegraph)-[:ENABLES|BLOCKS]->(:Causegraph) } AS links,
   COUNT { (schema)<-[:MATCHES]-(:Causegraph) } AS documents,
-  EXISTS { (schema)-[:ABSTRACTS]->(:Causegraph) } AS abstraction
+  EXISTS { (schema)-[:ABSTRACTS]->(:Causegraph) } AS abstraction, coalesce(schema.family, false) AS family
 ORDER BY documents DESC, id

@@ -7,8 +7,7 @@ RETURN graph.id AS id, coalesce(document.title, graph.name) AS title,
   [name IN $whole | graph[name]] AS whole,
   COLLECT {
     MATCH (graph)-[:HAS_NODE]->(node:Causegraph)
-    RETURN node {.key, .name, .type, .negated, participant: node:Participant OR coalesce(node.kind, '') = 'participant',
-      phrase: node.phrases[0], offsets: [node.phrase_starts[0], node.mention_starts[0], node.mention_ends[0]],
+    RETURN {fields: [node.key, node.name, node.type, node.negated, node:Participant OR coalesce(node.kind, '') = 'participant'],
       vector: CASE WHEN $vectors THEN node.embedding END} AS each
     ORDER BY node.position
   } AS nodes,

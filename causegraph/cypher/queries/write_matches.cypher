@@ -1,4 +1,4 @@
-// Store the matches $rows, and the step that each node plays. A match that is there already stays.
+// Store the matches $rows, and the steps that each node plays. A match that is there already stays.
 UNWIND $rows AS row
 MATCH (graph:Causegraph {uid: row.graph})
 MATCH (schema:Causegraph {uid: row.schema})
@@ -6,6 +6,7 @@ WHERE NOT (graph)-[:MATCHES]->(schema)
 CREATE (graph)-[:MATCHES {score: row.score, founder: row.founder}]->(schema)
 WITH graph, row
 MATCH (graph)-[:HAS_NODE]->(node:Causegraph)
-WITH node, row.roles[node.key] AS role
-MATCH (step:Causegraph {uid: role})
-CREATE (node)-[:INSTANCE_OF]->(step)
+WITH node, coalesce(row.roles[node.key], []) AS roles
+UNWIND range(0, size(roles) - 1) AS position
+MATCH (step:Causegraph {uid: roles[position]})
+CREATE (node)-[:INSTANCE_OF {position: position}]->(step)

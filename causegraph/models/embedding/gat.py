@@ -1,4 +1,4 @@
-"""The graph encoder: two layers of graph attention over node vectors, with sign and direction."""
+"""The graph encoder: two layers of attention over names, kinds, roles, signs and directions."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -8,7 +8,7 @@ import torch
 from pydantic import BaseModel, ConfigDict
 from torch import Tensor, nn
 
-from causegraph.models.embedding.gat_inference import KINDS, directed_edges
+from causegraph.models.embedding.gat_inference import KINDS, directed_edges, tag_places
 from causegraph.models.embedding.geometric import GATv2Conv, global_mean_pool
 from causegraph.records.signed_graph import SignedGraph
 
@@ -21,12 +21,13 @@ class GatConfig(BaseModel):
     width: int = 128
     heads: int = 4
     dropout: float = 0.2
+    tags: list[str] = []
 
 
 class PackedGraphs:
     """Several graphs as one graph."""
 
-    def __init__(self, signed_graphs: Sequence[SignedGraph]) -> None:
+    def __init__(self, signed_graphs: Sequence[SignedGraph], tags: Sequence[str] = ()) -> None:
         sizes = [len(signed.nodes) for signed in signed_graphs]
         starts = np.cumsum([0, *sizes])
         edges = [
@@ -34,6 +35,13 @@ class PackedGraphs:
             for signed, at in zip(signed_graphs, starts.tolist(), strict=False)
             for a, b, kind in directed_edges(signed)
         ]
+        places = {tag: at for at, tag in enumerate(tags)}
+        tagged = [
+            (at + node, tag)
+            for signed, at in zip(signed_graphs, starts.tolist(), strict=False)
+            for node, tag in tag_places(signed, places)
+        ]
+        self.tagged, self.tag = torch.tensor(tagged, dtype=torch.long).view(-1, 2).T
         self.x = torch.from_numpy(np.concatenate([signed.vectors for signed in signed_graphs]))
         self.source, self.target, self.kind = torch.tensor(edges, dtype=torch.long).view(-1, 3).T
         self.graph = torch.arange(len(signed_graphs)).repeat_interleave(torch.tensor(sizes))
@@ -64,21 +72,24 @@ class GraphAttentionNetwork(nn.Module):
         self.config = config
         self.centre = nn.Parameter(torch.zeros(config.dimension))
         self.trigger_centre = nn.Parameter(torch.zeros(config.dimension))  # Kept here, not learnt.
+        # For each tag: the log of a factor for its node's weight, and what it adds to its vector.
+        self.tags = nn.Parameter(torch.zeros(len(config.tags), 1 + config.dimension))
         self.enter = nn.Linear(config.dimension, config.width)
         self.layers = nn.ModuleList([_Layer(config), _Layer(config)])
         self.leave = nn.Linear(config.width, config.dimension, bias=False)
         self.drop = nn.Dropout(config.dropout)
         nn.init.zeros_(self.leave.weight)
 
-    def nodes(self, batch: PackedGraphs, shown: Tensor | None = None) -> Tensor:
-        """A node that is not `shown` keeps its links, but not its vector."""
-        x = batch.x - self.centre
-        x = x if shown is None else x * shown[:, None]
-        h = self.enter(self.drop(x) * self.config.dimension**0.5)
+    def forward(self, batch: PackedGraphs, shown: Tensor | None = None) -> Tensor:
+        """A unit vector for each graph. A node that is not `shown` keeps only its links."""
+        scale = self.config.dimension**0.5
+        added = torch.zeros(len(batch.x), self.tags.shape[1])
+        added = added.index_add(0, batch.tagged, self.tags[batch.tag])
+        x, importance = batch.x - self.centre + added[:, 1:] / scale, added[:, :1]
+        if shown is not None:
+            x, importance = x * shown[:, None], importance * shown[:, None]
+        h = self.enter(self.drop(x) * scale)
         for layer in self.layers:
             h = layer(self.drop(h), batch)
-        return x + self.leave(h) / self.config.dimension**0.5
-
-    def forward(self, batch: PackedGraphs, shown: Tensor | None = None) -> Tensor:
-        """A unit vector for each graph."""
-        return nn.functional.normalize(global_mean_pool(self.nodes(batch, shown), batch.graph))
+        nodes = (x + self.leave(h) / scale) * importance.exp()
+        return nn.functional.normalize(global_mean_pool(nodes, batch.graph))

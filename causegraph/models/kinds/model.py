@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import tomllib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,7 @@ from causegraph.records.kinds import EVENT, NO_NODE, Events, packed_vectors
 from causegraph.records.signed_graph import Array, unit
 
 CATALOGUE = "catalogue.toml"
+OF_KIND = 0.465  # The least cosine of an event with a kind's prototype.
 _NETWORK, _TOKENIZER, _PROTOTYPES = "model.onnx", "tokenizer.json", "prototypes.npy"
 _REVISION = 2  # Raise this when the same weights would give other events.
 _ROW_TOKENS = 128
@@ -90,6 +92,25 @@ class KindModel:
         """A unit vector for each kind of its catalogue, in order."""
         with folders.intact(self.folder):
             return np.load(folders.model_file(self.folder, _PROTOTYPES)).astype(np.float32)
+
+    @cached_property
+    def _lineages(self) -> list[tuple[str, ...]]:
+        with folders.intact(self.folder):
+            kinds = tomllib.loads(folders.model_file(self.folder, CATALOGUE).read_text("utf-8"))
+
+        def lineage(id: str | None) -> tuple[str, ...]:
+            return (id, *lineage(kinds[id].get("parent"))) if id else ()
+
+        return list(map(lineage, kinds))
+
+    def node_kinds(self, events: Events) -> dict[int, list[str]]:
+        """By each node's position, its kinds in the model's own catalogue, and all above them."""
+        nodes = events[events["node"] != NO_NODE]
+        cosines = np.einsum("ni,ki->nk", unit(nodes["vector"].astype(np.float32)), self.prototypes)
+        return {
+            position: sorted({id for at in np.flatnonzero(own) for id in self._lineages[at]})
+            for position, own in zip(nodes["node"].tolist(), cosines >= OF_KIND, strict=True)
+        }
 
     @cached_property
     def _layout(self) -> Layout:

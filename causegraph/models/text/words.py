@@ -111,14 +111,6 @@ def impersonal(name: str) -> str:
     return " ".join(bare.split()) if re.search(r"\w", bare) else name
 
 
-def stumbler(name: str) -> int:
-    """1 if a person slipped, tripped or fell, -1 if a thing did, and 0 for any other name."""
-    if not (found := _STUMBLE.search(name := impersonal(name))):
-        return 0
-    before = (w for w in content(name[: found.start()]) if not w.endswith("ly"))
-    return 1 if set(before) <= {"left", "right", "foot", "feet", "hand", "hands"} else -1
-
-
 def has_placeholder(name: str) -> bool:
     """Whether it speaks of "Employee #1" or "it", which are something else in every document."""
     return bool(_PLACEHOLDER.search(name.strip()))
