@@ -1,4 +1,4 @@
-"""Time `motifs`, `cluster` and `induce`, as whole commands, on synthetic libraries of two sizes."""
+"""Time `induce`, `motifs` and `cluster`, as whole commands, on a synthetic library."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,17 +6,14 @@ from pathlib import Path
 from benchmarks.harness import Figure, causegraph, new_library
 from benchmarks.synthetic import grow
 
-COMMANDS = (
-    ["motifs"],
-    ["cluster"],
-    ["induce"],
-)
+_DOCUMENTS = 5000
+_TARGETS = {"induce": (120, 1.5), "motifs": (None, None), "cluster": (None, None)}  # s and GB.
 
 
 def measure(folder: Path) -> Iterator[Figure]:
     with new_library(folder / "discovery") as library:
-        for size in 1000, 10_000:
-            grow(library, size)
-            for command in COMMANDS:
-                seconds, memory = causegraph(library.server.home, *command)
-                yield Figure(f"{' '.join(command)}, {size:,} graphs, in {memory:.1f} GB", seconds)
+        grow(library, _DOCUMENTS)
+        for command, (most_seconds, most_memory) in _TARGETS.items():
+            seconds, memory = causegraph(library.server.home, command)
+            yield Figure(f"{command}, {_DOCUMENTS:,} graphs", seconds, target=most_seconds)
+            yield Figure(f"{command}, peak memory", memory, target=most_memory, unit="GB")

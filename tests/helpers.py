@@ -19,11 +19,11 @@ def extract(extractor, text):
 
 
 def link(graph, cause, effect):
-    """The edge between the nodes whose names hold these words."""
+    """The surest edge between the nodes whose names hold these words."""
     names = {node.id: node.label.lower() for node in graph.nodes}
     found = [e for e in graph.edges if cause in names[e.source] and effect in names[e.target]]
     assert found, [(names[e.source], e.relation, names[e.target]) for e in graph.edges]
-    return found[0]
+    return max(found, key=lambda edge: edge.confidence or 0)
 
 
 def documents(path, content=None, **columns):

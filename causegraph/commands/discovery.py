@@ -63,7 +63,7 @@ def cluster(library: Library, /, format: str, **options: Any) -> None:
     "shapes",
     type=click.Choice(SHAPES),
     multiple=True,
-    help="May be repeated. [default: all, with single links last]",
+    help="May be repeated. [default: all, the larger ones first]",
 )
 @click.option("--aftermath", is_flag=True, help="Take in what follows the harm, and fixes.")
 @click.option(

@@ -92,18 +92,6 @@ def replace_matches(
     run("shift_support", uids=uids, by=1)
 
 
-def mark_roles(run: Run, schemas: Iterable[Schema]) -> None:
-    """Give the steps of these schemas, as they are stored, their roles and kinds."""
-    rows = [
-        {"uid": _step(schema.id, step.id), "source": schema.source}
-        | step.model_dump(include={"role", "kinds"})
-        for schema in schemas
-        for step in schema.nodes
-        if step.role
-    ]
-    run("write_step_roles", rows=rows)
-
-
 def steps_by_node(roles: Iterable[Sequence[str]]) -> dict[str, list[str]]:
     """From the pairs of a node and a step that a query gives."""
     steps: dict[str, list[str]] = {}

@@ -7,7 +7,7 @@ from causegraph.cypher.connection import Row, Run
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
 from causegraph.cypher.rows import type_rows, whole_vectors
-from causegraph.cypher.schemas import mark_roles, read_schemas, write_schemas
+from causegraph.cypher.schemas import read_schemas, write_schemas
 from causegraph.cypher.store import replace_concepts
 from causegraph.ingest.concepts import concepts_of
 from causegraph.ingest.writing import GraphWriter
@@ -26,12 +26,6 @@ _FORMAT_2_GAT = "gat e89be471a7c52512 r1"
 _UNFINISHED = "an unfinished `causegraph reembed`"
 
 
-def _mark_starter_roles(run: Run) -> None:
-    """Before format 4, a starter schema did not say which step is its outcome."""
-    mark_roles(run, starter_schemas())
-    run("set_library", properties={"starter_roles": True})
-
-
 class Upkeep:
     def __init__(self, documents: Documents, writer: GraphWriter) -> None:
         self._documents, self._database, self._writer = documents, documents.database, writer
@@ -47,8 +41,6 @@ class Upkeep:
         self._writer.models.check(library := self._database.properties())
         if not library.get("stocked"):
             self._stock()
-        elif not library.get("starter_roles"):
-            self._database.write(_mark_starter_roles)
         self._database.catch_up()
 
     def prepare_schemas(self) -> None:
@@ -97,7 +89,7 @@ class Upkeep:
             if not run("library")[0]["library"].get("stocked"):
                 run("write_types", rows=type_rows(parents()), standard=True)
                 write_schemas(run, made, self._writer.models.graphs)
-                run("set_library", properties={"stocked": True, "starter_roles": True})
+                run("set_library", properties={"stocked": True})
 
         self._database.write(work)
 

@@ -78,7 +78,13 @@ class KindEditor:
                             "quote": table.quote(row),
                         }
 
-        return sorted(rows(), key=lambda row: (row["node"] is None, -row["score"]))
+        # A word that is no node often repeats an event of its sentence, and is then left out.
+        kept, told = [], set()
+        for row in sorted(rows(), key=lambda row: (row["node"] is None, -row["score"])):
+            if row["node"] or (row["document"], row["kind"], row["quote"]) not in told:
+                told.add((row["document"], row["kind"], row["quote"]))
+                kept.append(row)
+        return kept
 
     def rename(self, kind: str, name: str) -> KindEdit:
         old, name = _find(tree := self._keeper.settled().tree, kind), " ".join(name.split())

@@ -6,7 +6,7 @@ same answer, agree in its date and cells, and share a text of some length that i
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import combinations
 
@@ -61,6 +61,15 @@ def _is_copy(one: Outline, other: Outline, boilerplate: Callable[[], set[int]]) 
     return is_long or ours <= theirs or theirs <= ours
 
 
+def _pairs(group: Sequence[Outline]) -> Iterator[tuple[Outline, Outline]]:
+    """A text of one sentence, or of none, can be a copy only of a file with its name."""
+    rivals = defaultdict(list)
+    for each in group:
+        if len(each.sentences) > 1 or each.file_name:
+            rivals[None if len(each.sentences) > 1 else each.file_name].append(each)
+    return (pair for own in rivals.values() for pair in combinations(own, 2))
+
+
 def find_copies(outlines: Sequence[Outline]) -> set[str]:
     """The ids of all but the first of each set of copies."""
 
@@ -77,7 +86,7 @@ def find_copies(outlines: Sequence[Outline]) -> set[str]:
         alike[each.answer or frozenset(map(str, each.sentences))].append(each)
     copies: set[str] = set()
     for group in alike.values():
-        for first, later in combinations(group, 2):
+        for first, later in _pairs(group) if len(group) > 1 else ():
             if not {first.id, later.id} & copies and _is_copy(first, later, boilerplate):
                 copies.add(later.id)
     return copies

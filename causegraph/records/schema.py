@@ -122,7 +122,14 @@ class Schema(Record):
         return self.model_copy(update={"id": prefix + self.id, "instances": instances})
 
     def to_json(self) -> str:
-        return json.dumps(self.model_dump(exclude_none=True))
+        """One line of a graph file, without shares, or the optional fields that are empty."""
+        record = self.model_dump(exclude_none=True)
+        for part in record, *record["nodes"], *record["edges"], *record["instances"]:
+            part.pop("share", None)
+            for name in "family", "kinds", "required", "further_roles":
+                if not part.get(name, True):
+                    del part[name]
+        return json.dumps(record)
 
 
 def abstract(graph: Graph, level: int | None = None) -> Schema | None:

@@ -183,7 +183,8 @@ def _wordings(fits: Iterable[tuple[Event, float]]) -> list[str]:
         names[event.words].append((fit, impersonal(event.node.name)))
 
     def rank(own: Sequence[tuple[float, str]]) -> tuple[float, str]:
-        sureness, name = sum(fit for fit, _ in own) / len(own), min(name for _, name in own)
+        sureness = sum(fit for fit, _ in own) / len(own)
+        [(name, _)] = Counter(sorted(name for _, name in own)).most_common(1)
         clumsiness = 0.02 * abs(len(name.split()) - 4) + has_placeholder(name)
         return clumsiness - sureness - 0.05 * math.log(len(own)), name
 
@@ -224,8 +225,9 @@ def _describe_steps(schema: Schema, castings: Sequence[Casting]) -> None:
     playing = defaultdict(list)
     for casting in castings:
         for key, own in casting.cast.items():
-            for slot, fit in own:
-                playing[slot.step.id].append((casting.plot.events[key], fit))
+            for place, (slot, fit) in enumerate(own):
+                # An event is a poor example of a step that is not its main one.
+                playing[slot.step.id].append((casting.plot.events[key], fit / (1 + place)))
     effects = {link.target for link in schema.edges if link.relation == "ENABLES"}
     for step in schema.nodes:
         events = [event for event, _ in playing[step.id]]

@@ -25,6 +25,7 @@ from causegraph.schemas.wiring import Wiring
 log = logging.getLogger(__name__)
 
 _EXAMPLES = 3
+_COMMON = 3  # Documents. A larger shape that has so many comes before any single link.
 
 
 class _Label(NamedTuple):
@@ -135,13 +136,8 @@ def find_motifs(
 
     def rank(each: CountedMotif) -> tuple[bool, bool, float, float, str]:
         first, second = (each.support, each.lift)[:: 1 if sort == "support" else -1]
-        return (
-            each.shape != "pattern",
-            not shapes and each.shape == "link",
-            -first,
-            -second,
-            each.motif,
-        )
+        is_lesser = not (shapes or sought) and (each.shape == "link" or each.support < _COMMON)
+        return each.shape != "pattern", is_lesser, -first, -second, each.motif
 
     if not (best := sorted(found, key=rank)[:top]) and ids:
         lack = "No document has that motif. Try other words, or * for a term."

@@ -37,17 +37,17 @@ class Signals(NamedTuple):
 
 # As `causegraph evaluate matching` fits them.
 WEIGHTS = Signals(
-    bias=-7.57,
-    told=3.61,
-    outcome=0.24,
-    again=0.3,
-    rival=-1.21,
-    causes=0.64,
-    is_named=2.71,
-    description=13.75,
-    named_description=6.24,
-    is_induced=2.49,
-    documents=2.71,
+    bias=-7.5,
+    told=3.36,
+    outcome=0.27,
+    again=0.41,
+    rival=-1.13,
+    causes=1.44,
+    is_named=2.92,
+    description=13.62,
+    named_description=5.53,
+    is_induced=2.34,
+    documents=2.87,
 )
 
 

@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import networkx as nx
 import numpy as np
 
 from causegraph.cypher.kinds import Scores
+from causegraph.loader.schema_file import starter_schemas
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import Node
 from causegraph.records.schema import Schema, Step
 from causegraph.records.signed_graph import Array
 from causegraph.schemas.plots import Parts, PlotReader, Side
+
+_starters = cache(starter_schemas)
 
 _SURE = 0.7  # Below this score, the second kind of a step's wording is mostly a guess.
 _SIDES: dict[str | None, Side] = {
@@ -136,7 +139,18 @@ def _sides(schema: Schema, outcomes: Sequence[Slot]) -> Iterator[Side]:
             yield "before" if step.id in before else "after"
 
 
+def _with_starter_roles(schema: Schema) -> Schema:
+    """A starter that was stored before format 4 does not say which step is its outcome."""
+    if schema.source != "starter" or any(step.role for step in schema.nodes):
+        return schema
+    present = {s.id: s for each in _starters() if each.id == schema.id for s in each.nodes}
+    marks = {id: step.model_dump(include={"role", "kinds"}) for id, step in present.items()}
+    nodes = [step.model_copy(update=marks.get(step.id)) for step in schema.nodes]
+    return schema.model_copy(update={"nodes": nodes})
+
+
 def template_of(schema: Schema, topic: Array, reader: PlotReader) -> Template:
+    schema = _with_starter_roles(schema)
     (slots, name), parts = _slots(schema, reader), reader.parts
     outcomes = [slot for slot in slots if slot.step.role == "outcome"]
     outcomes = outcomes or [_likely_outcome(schema, slots, name, parts)]

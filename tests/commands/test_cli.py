@@ -129,7 +129,7 @@ def test_the_examples_in_the_help_work(new_library, cli, tmp_path, monkeypatch):
         "similar": "barriers-hold-back-flood.md",
         "match": "Flood (flood)",
         "cookbook": "never repaired it",
-        "induce": "River flood (river-flood): 2 documents",
+        "induce": "commonest causes",
         "export": '"relation": "BLOCKS"',
     }
     assert [name for name, words in answers.items() if words not in said[name]] == []

@@ -211,10 +211,10 @@ def test_a_batch_is_committed_while_the_next_is_embedded(library, monkeypatch):
     embed, write = GraphEmbedder.__call__, GraphWriter.write
     second_is_embedded, overlapped = threading.Event(), []
 
-    def watched(embedder, graphs):
+    def watched(embedder, graphs, *events):
         if [graph.id for graph in graphs] == ["1"]:
             second_is_embedded.set()
-        return embed(embedder, graphs)
+        return embed(embedder, graphs, *events)
 
     def waiting(*arguments):
         overlapped.append(second_is_embedded.wait(20))

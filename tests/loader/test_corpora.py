@@ -79,7 +79,7 @@ def test_fetch_checks_what_it_downloads_and_keeps_it(mirror, cli, tmp_path):
     [
         ("[a", "not TOML"),
         ('name = "a"', "in brackets"),
-        ("[a]", r"\[a\]: links"),
+        ("[a]", r"\[a\]: it has no links"),
         ('[a]\nlinks = ["x -> y"]', "no relation"),
         ('[a]\nlinks = ["x -CAUSES-> y"]', "-ENABLES->"),
         ('[a]\nlinks = ["x -BLOCKS-> y"]\nsteps.z = "zed"', "spelling"),

@@ -125,12 +125,9 @@ def test_similar_says_what_two_stories_share(site):
 
 
 @pytest.mark.slow
-def test_starters_that_were_stored_earlier_gain_their_outcomes(new_library):
+def test_starters_that_were_stored_without_roles_match_as_well(new_library):
     new_library.import_graphs(site_stories()[0])
-    wanted = new_library.schema("flood")
-    for change in (
-        "MATCH (s:SchemaNode) REMOVE s.role, s.kinds, s.required",
-        "MATCH (l:CausegraphLibrary) REMOVE l.starter_roles",
-    ):
-        new_library.query(change, write=True)
-    assert new_library.schema("flood") == wanted
+    wanted = new_library.match("fall-1", min_score=0, top=99)
+    new_library.query("MATCH (s:SchemaNode) REMOVE s.role, s.kinds, s.required", write=True)
+    assert new_library.match("fall-1", min_score=0, top=99) == wanted
+    assert wanted[0].id == "workplace-fall" and wanted[0].score > 0.5
