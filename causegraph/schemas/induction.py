@@ -143,7 +143,7 @@ def _chosen(plots: Sequence[Plot], brief: Brief, least: int) -> list[_Group]:
     narrow = [g for g in causes if plots[0].parts.broadest.isdisjoint(g.kinds)]
     causes = narrow if len(narrow) >= _FEW else causes
     # Stories with no kind of outcome in common are told by what else they share.
-    causes += on["outcome"][1:]
+    causes += [] if brief.outcome else on["outcome"][1:]
     room = max(brief.steps - len(outcome) - len(required), 0)
     rest = on["after"][: min(_AFTERMATH, room // 3)] + on["fix"][: int(room * _FIX_SHARE)]
     return [*required, *causes[: room - len(rest)], *outcome, *rest]

@@ -83,11 +83,14 @@ function showLibrary(main, library) {
     note(`${counted(library.documents, "document")}. ${library.scope} Open a row for its quotes.`),
     library.summaries.map(factors),
     element("h2", {}, "Motifs"),
-    note("Patterns of like-named events. Lift is how much more often one occurs than it would by chance."),
+    note("Patterns of kinds that lead up to the harm. Lift is how much more often one occurs than it would by chance."),
     ranking(library.motifs.map((motif) => [motif.motif, motif.support, `, lift ${motif.lift}`,
       motif.examples.map((each) => quoted(each.quotes, documentLink(each.document)))]), "No pattern recurs."),
     element("h2", {}, "Schemas"),
-    ranking(library.schemas.map((schema) => [schema.name, schema.size, "", listed(schema.members)]), "No document has been matched to a schema. The command “causegraph induce” finds the library’s own, and matches them all."),
+    note(library.matches_are_stored
+      ? "These are the stored matches. A document may follow several schemas."
+      : "No match is stored yet, so these were worked out for this page. The library has the same counts after “causegraph match --all”."),
+    ranking(library.schemas.map((schema) => [schema.name, schema.size, "", listed(schema.members)]), "No schema fits any document."),
     element("h2", {}, "Clusters"),
     note("Like stories lie near each other. Click one to open it."),
     clusterMap(library),

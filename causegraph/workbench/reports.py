@@ -71,7 +71,7 @@ class Reports:
             "scope": scope(about, only),
             "summaries": summaries,
             "motifs": [motif.model_dump() for motif in motifs],
-            "schemas": self._schema_rows(ids, hidden),
+            **self._schemas(ids, hidden),
         }
         cited = [
             *(e["document"] for s in summaries for f in s["factors"] for e in f["evidence"]),
@@ -113,12 +113,18 @@ class Reports:
             "points": [{"document": id, "cluster": number[id], "at": at} for id, at in places],
         }
 
-    def _schema_rows(self, ids: Sequence[str], hidden: Collection[str]) -> list[Row]:
-        """By the stored matches, which `schemas` and Cypher count too."""
+    def _schemas(self, ids: Sequence[str], hidden: Collection[str]) -> Row:
+        """By the stored matches, which `schemas` and Cypher count too. If there are none, anew."""
+        stored = self.documents.database.read("schema_matches", uids=[uid("graph", i) for i in ids])
+        found = [(-row["score"], row["document"], row["id"], row["name"]) for row in stored] or [
+            (-each.score, document, each.id, each.name)
+            for document, fitting in self.matcher.fitting_schemas(ids)
+            for each in fitting
+        ]
         followers = defaultdict(list)
-        uids = [uid("graph", id) for id in ids]
-        for row in self.documents.database.read("schema_matches", uids=uids):
-            if row["id"] not in hidden:
-                followers[row["id"], row["name"]].append(row["document"])
+        for _, document, id, name in sorted(found):
+            if id not in hidden:
+                followers[id, name].append(document)
         largest = sorted(followers.items(), key=lambda pair: (-len(pair[1]), pair[0]))[:_ROWS]
-        return [{"name": k[1], "size": len(own), "members": own[:_MEMBERS]} for k, own in largest]
+        rows = [{"name": k[1], "size": len(own), "members": own[:_MEMBERS]} for k, own in largest]
+        return {"schemas": rows, "matches_are_stored": bool(stored)}
