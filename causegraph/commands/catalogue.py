@@ -42,10 +42,8 @@ SUMMARIES = {
         "schemas": "List the schemas, or show, export or delete some.",
     },
     "review": {"review": "Correct a document's links and names."},
-    "workbench": {
-        "browser": "Open Neo4j Browser on the library.",
-        "report": "Write one HTML page on a document or the library.",
-    },
+    "browser": {"browser": "Open Neo4j Browser on the library."},
+    "workbench": {"report": "Write one HTML page on a document or the library."},
     "database": {
         "db": "Start, stop, inspect or back up the private Neo4j server.",
         "doctor": "Check Java, Neo4j, the models and the device.",
