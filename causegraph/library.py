@@ -36,10 +36,11 @@ from causegraph.questions.explaining import explain
 from causegraph.questions.summary import Counting
 from causegraph.questions.trails import Question, WalkRules
 from causegraph.records.chains import Chain
-from causegraph.records.corrections import Action, Correction
+from causegraph.records.corrections import Action, Correction, Request
 from causegraph.records.explanation import Explanation
 from causegraph.records.filter import Filter
 from causegraph.records.graph import Document, Graph
+from causegraph.records.graph_parts import Modality
 from causegraph.records.schema import Schema, abstract
 from causegraph.records.schema_results import (
     FITS,
@@ -67,6 +68,7 @@ if TYPE_CHECKING:
     from causegraph.schemas.clusters import Clusters
     from causegraph.schemas.inducer import Inducer
     from causegraph.schemas.matching import SchemaMatcher
+    from causegraph.workbench.pictures.picture import Picture
 
 OneOrMore = str | Iterable[str]
 OnCount = Callable[[int, int], None]
@@ -427,7 +429,9 @@ class Library:
         from causegraph.schemas.motif_search import find_motifs
 
         ids = self._questions.documents(_several(about), only)
-        return find_motifs(self._documents, self._writer.kinds.settled(), ids, pattern, **options)
+        scheme = self._writer.kinds.settled()
+        events = scheme.assigned(self._documents.stories(ids, links=True))
+        return find_motifs(events, scheme, pattern, **options)
 
     def induce(
         self,
@@ -496,10 +500,30 @@ class Library:
 
     # Corrections
 
-    def correct(self, id: str, action: Action, target: str, name: str | None = None) -> Correction:
-        """Accept, reject, reverse or resign a link such as "n1:n2", or rename a node."""
+    def correct(
+        self,
+        id: str,
+        action: Action,
+        target: str,
+        name: str | None = None,
+        *,
+        blocks: bool = False,
+        modality: Modality | None = None,
+        occurrence: int | None = None,
+    ) -> Correction:
+        """Make one correction. The `nodes` of the result are the ids of those that it is on.
+
+        "accept", "reject", "reverse", "resign" and "add" take a link such as "n1:n2". "split" takes
+        a node, and "add-node" a quote. "rename", "role" and "merge" take a node, and then its new
+        name, its role, or the node that it absorbs.
+        """
+        request = Request(action, target, name, blocks, modality, occurrence)
+        return self.correct_all(id, [request])[0]
+
+    def correct_all(self, id: str, requests: Iterable[tuple[Any, ...]]) -> list[Correction]:
+        """Make corrections in order, each a tuple of `correct`'s arguments: all of them or none."""
         self._upkeep.prepare()
-        return self._reviewer.correct(id, action, target, name)
+        return self._reviewer.correct(id, [Request(*each) for each in requests])
 
     def corrections(self, id: str | None = None) -> list[Row]:
         """Those of a document or of the whole library, oldest first."""
@@ -520,7 +544,7 @@ class Library:
         self, id: str | None = None, *, about: OneOrMore = (), only: Filter | None = None
     ) -> str:
         """An HTML page on one document, or on those that pass `only` and are `about` an event."""
-        from causegraph.workbench.reports import Reports
+        from causegraph.workbench.report.reports import Reports
 
         self._upkeep.prepare()
         parts = self._questions, self._catalogue, self._matcher, self._clusters
@@ -530,6 +554,41 @@ class Library:
             if id
             else reports.on_library(_several(about or ()), only or _ALL)
         )
+
+    def story_picture(
+        self, story: str | Document, *, extractor: Extractor | None = None
+    ) -> "Picture":
+        """The leading rows of `explain`, as one diagram."""
+        from causegraph.workbench.pictures.picture import Picture
+
+        graph = self._story(story, extractor)
+        return Picture.of_story(graph if isinstance(graph, Graph) else self.show(graph))
+
+    def summary_picture(
+        self,
+        text: OneOrMore | None = None,
+        question: Question = "why",
+        *,
+        also: OneOrMore = (),
+        only: Filter = _ALL,
+        omissions: bool = False,
+        roots: bool = False,
+        codebook: str | Path | None = None,
+        **rules: Any,
+    ) -> "Picture":
+        """An event's bow-tie, beside the bars of the `summary` that the same options ask for."""
+        from causegraph.workbench.pictures.picture import Picture
+
+        texts = [*_several(() if text is None else text), *_several(also)]
+        counting = Counting(omissions, roots, None, codebook)
+        bow_tie = self._questions.bow_tie(texts, WalkRules(question, **rules), only, counting)
+        return Picture.of_event(bow_tie, only)
+
+    def schema_picture(self, id: str) -> "Picture":
+        """A schema's bow-tie. If no document follows it, its steps and links."""
+        from causegraph.workbench.pictures.picture import Picture
+
+        return Picture.of_schema(self._matcher.following(id))
 
     def browser(self) -> str | None:
         """The address of Neo4j Browser on the private server. An outside server has its own."""

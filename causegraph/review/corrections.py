@@ -1,65 +1,149 @@
-"""Make a correction, and find its nodes in a text that may have been edited since."""
+"""Check what an analyst asks for, and make a correction of it."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
-from causegraph.errors import InputError, NotFoundError
-from causegraph.records.corrections import Action, Anchor, Correction
+from causegraph.errors import InputError
+from causegraph.records.corrections import ACTIONS, VERDICTS, Anchor, Correction, Request
 from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import Node, Span
-from causegraph.review.relocation import relocate
+from causegraph.records.graph_parts import MODALITIES, ROLES, Edge, Mention, Node
+from causegraph.review.anchors import anchor_of, counterpart, holder
+from causegraph.review.nodes import free_ids, node_of
+from causegraph.review.quoting import mention_of, sentence_number, sentences_around
+from causegraph.review.targets import ends_named, link_named, node_named, parts_named
 
-_CONTEXT = 24  # Characters on each side of a phrase that find it again in an edited text.
-
-
-def _anchor(graph: Graph, node: Node, near: Sequence[Span] = ()) -> Anchor:
-    inside = [m for m in node.mentions if any(m.overlap(span) for span in near)]
-    node = node.model_copy(update={"mentions": (inside or node.mentions)[:1]})
-    if not node.mentions:
-        return Anchor(node=node)
-    around = node.mentions[0].phrase or node.mentions[0]
-    start = max(around.start - _CONTEXT, 0)
-    return Anchor(node=node, quote=graph.text[start : around.end + _CONTEXT], start=start)
+Fields = dict[str, Any]
 
 
-def is_unmoved(anchor: Anchor, text: str) -> bool:
-    return text.startswith(anchor.quote, anchor.start)
+def _quoted_anchor(graph: Graph, node: Node, link: Edge) -> Anchor:
+    quoted = (m for m in node.mentions if any(map(m.overlap, link.evidence)))
+    return anchor_of(graph.text, node, next(quoted, None))
 
 
-def placed(anchor: Anchor, text: str) -> Node | None:
-    """The anchor's node at its place in the text. None if its words are gone."""
-    if not anchor.node.mentions or is_unmoved(anchor, text):
-        return anchor.node.model_copy()
-    found = relocate(anchor.quote, anchor.start, anchor.node.mentions[0], text)
-    return anchor.node.model_copy(update={"mentions": [found]}) if found else None
+def _link_fields(graph: Graph, link: Edge, anchors: list[Anchor]) -> Fields:
+    return {"anchors": anchors, "link": link, "quotes": [s.of(graph.text) for s in link.evidence]}
 
 
-def make_correction(
-    graph: Graph, action: Action, target: str, name: str | None = None
-) -> Correction:
-    """`target` is the id of a link, or for "rename", of a node."""
-    nodes = {node.id: node for node in graph.causal_nodes()}
-    link = next((edge for edge in graph.edges if edge.id == target), None)
-    if not (target in nodes if action == "rename" else link):
-        raise NotFoundError(
-            f"{graph.id} has no {'node' if action == 'rename' else 'link'} {target}. "
-            "`causegraph show` gives the ids: n1:n2 is the link from node n1 to node n2."
+def _verdict(graph: Graph, request: Request) -> Fields:
+    """It is on the link that these quotes tell of, so the ends' other mentions do not hold it."""
+    link, nodes = link_named(graph, request.target), {node.id: node for node in graph.nodes}
+    ends = (_quoted_anchor(graph, nodes[end], link) for end in (link.source, link.target))
+    return _link_fields(graph, link, [end.model_copy(update={"others": []}) for end in ends])
+
+
+def _telling_mentions(text: str, cause: Node, effect: Node) -> tuple[Mention | None, ...]:
+    """Two that share a sentence, or else those that name the two nodes."""
+    for pair in product(cause.mentions, effect.mentions):
+        if sentence_number(text, pair[0]) == sentence_number(text, pair[1]):
+            return pair
+    return tuple(end.naming_mention(text) if end.mentions else None for end in (cause, effect))
+
+
+def _add(graph: Graph, request: Request) -> Fields:
+    """A link that is there already keeps its quotes, and is vouched for."""
+    cause, effect = ends = ends_named(graph, request.target)
+    if cause is effect:
+        raise InputError(
+            f"A link needs two nodes, and both ends are {cause.id}. "
+            "If that node stands for two events, split it first."
         )
-    if action == "rename" or not link:
-        if not (name and name.strip()):
-            raise InputError("The new name is empty. Give the node some words.")
-        fields: dict[str, Any] = {
-            "anchors": [_anchor(graph, nodes[target])],
-            "name": name.strip(),
-        }
-    else:
-        ends = [_anchor(graph, nodes[end], link.evidence) for end in (link.source, link.target)]
-        fields = {
-            "anchors": ends,
-            "link": link,
-            "quotes": [s.of(graph.text) for s in link.evidence],
-        }
-    seed = json.dumps([graph.id, [each.id for each in graph.corrections], action, target, name])
-    return Correction(id=hashlib.sha256(seed.encode()).hexdigest()[:8], action=action, **fields)
+    if request.modality not in (None, *MODALITIES):
+        raise InputError(f'"{request.modality}" is no modality. Give {", ".join(MODALITIES)}.')
+    link = Edge(
+        source=cause.id,
+        target=effect.id,
+        relation="BLOCKS" if request.blocks else "ENABLES",
+        modality=request.modality or ("hypothetical" if cause.role == "proposal" else "asserted"),
+    )
+    twin = next((e for e in graph.edges if (e.id, e.relation) == (link.id, link.relation)), None)
+    if twin:
+        link.evidence, link.extractors, link.salient = twin.evidence, twin.extractors, twin.salient
+        link.subrelation = None if twin.subrelation == "WITHOUT_EFFECT" else twin.subrelation
+    if link.evidence:
+        return _link_fields(graph, link, [_quoted_anchor(graph, end, link) for end in ends])
+    mentions = _telling_mentions(graph.text, cause, effect)
+    link.evidence = sentences_around(graph.text, [each for each in mentions if each])
+    anchors = [anchor_of(graph.text, *both) for both in zip(ends, mentions, strict=True)]
+    return _link_fields(graph, link, anchors)
+
+
+def _name(name: str | None) -> str:
+    if not (name and name.strip()):
+        raise InputError("The new name is empty. Give the node some words.")
+    return name.strip()
+
+
+def _rename(graph: Graph, request: Request) -> Fields:
+    anchor = anchor_of(graph.text, node_named(graph, request.target))
+    return {"anchors": [anchor], "name": _name(request.name)}
+
+
+def _add_node(graph: Graph, request: Request) -> Fields:
+    mention = mention_of(graph, request.target, request.occurrence)
+    node = node_of(graph.text, next(free_ids(graph)), [mention])
+    node.label = node.label if request.name is None else _name(request.name)
+    anchor = anchor_of(graph.text, node)
+    if not (held := holder(graph, anchor)):
+        anchor.node.type = lone.type if (lone := counterpart(graph, node)) else None
+        return {"anchors": [anchor]}
+    for each in graph.corrections:
+        is_repeated = (held.label, held.mentions) == (node.label, node.mentions)
+        if is_repeated and (each.action, each.nodes) == ("add-node", [held.id]):
+            return {"anchors": each.anchors}
+    cure = ", or split it if they tell of another event" * (len(held.mentions) > 1)
+    raise InputError(
+        f'Those words are already a mention of {held.id} ("{held.label}"). Use that node{cure}.'
+    )
+
+
+def _merge(graph: Graph, request: Request) -> Fields:
+    if not request.name:
+        raise InputError("A merge needs two nodes. Give the id of the second after the first.")
+    kept, gone = node_named(graph, request.target), node_named(graph, request.name)
+    if kept is gone:
+        raise InputError(f"Both of those are {kept.id}. Give two different nodes to merge.")
+    return {"anchors": [anchor_of(graph.text, node) for node in (kept, gone)]}
+
+
+def _split(graph: Graph, request: Request) -> Fields:
+    node, parts = parts_named(graph, request.target)
+    naming = node.naming_mention(graph.text)
+    kept, *others = sorted(parts, key=lambda part: naming not in part)
+    pieces = [node.model_copy(update={"mentions": kept})]
+    pieces += [node_of(graph.text, *both) for both in zip(free_ids(graph), others, strict=False)]
+    return {"anchors": [anchor_of(graph.text, piece) for piece in pieces]}
+
+
+def _role(graph: Graph, request: Request) -> Fields:
+    node, role = node_named(graph, request.target), (request.name or "").strip().lower()
+    if role not in ROLES:
+        raise InputError(f'"{role}" is no role. Give one of these: {", ".join(ROLES)}.')
+    return {"anchors": [anchor_of(graph.text, node)], "role": role}
+
+
+_MAKERS: dict[str, Callable[[Graph, Request], Fields]] = {
+    **dict.fromkeys(VERDICTS, _verdict),
+    "rename": _rename,
+    "add": _add,
+    "add-node": _add_node,
+    "merge": _merge,
+    "split": _split,
+    "role": _role,
+}
+
+
+def make_correction(graph: Graph, request: Request) -> Correction:
+    if request.action not in ACTIONS:
+        raise InputError(f'"{request.action}" is no action. Give one of: {", ".join(ACTIONS)}.')
+    if request.action != "add" and (request.blocks or request.modality):
+        raise InputError('`blocks` and `modality` describe a new link. Give them only with "add".')
+    if request.action != "add-node" and request.occurrence is not None:
+        raise InputError('`occurrence` chooses among quotes. Give it only with "add-node".')
+    fields = _MAKERS[request.action](graph, request)
+    asked = [*request[:3], *filter(None, request[3:])]
+    seed = json.dumps([graph.id, [each.id for each in graph.corrections], *asked])
+    id = hashlib.sha256(seed.encode()).hexdigest()[:8]
+    return Correction(id=id, action=request.action, **fields)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from causegraph.records.graph_parts import Mention, Span
 
 _LEAST_LIKENESS = 0.7  # Of the words around a trigger, before and after an edit.
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _SENTENCE_END = re.compile(r"[.!?\u2026][\"'\u201d\u2019)\]]*$")
 
 
@@ -67,3 +68,15 @@ def _is_break(text: str, at: int) -> bool:
     gap = before[len(before.rstrip()) :] + after[: len(after) - len(after.lstrip())]
     ends = not before.strip() or not after.strip() or "\n" in gap
     return ends or bool(_SENTENCE_END.search(before.rstrip()))
+
+
+def occurrences(words: str, text: str) -> list[Span]:
+    """Each place where the text has these words, whole, in quotation marks of any shape."""
+    letters = _letters(text.translate(_PLAIN_MARKS))
+    wanted = _Letters(words.translate(_PLAIN_MARKS)).text
+    spans = (letters.span(at, at + len(wanted)) for at in letters.starts(wanted))
+    return [s for s in spans if not (_is_in_word(text, s.start) or _is_in_word(text, s.end))]
+
+
+def _is_in_word(text: str, at: int) -> bool:
+    return 0 < at < len(text) and text[at - 1 : at + 1].isalnum()

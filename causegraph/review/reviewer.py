@@ -1,16 +1,24 @@
 """Correct a stored graph, and take corrections back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from causegraph.cypher.connection import Row
 from causegraph.cypher.documents import Documents
 from causegraph.errors import NotFoundError
-from causegraph.records.corrections import Action, Correction
+from causegraph.records.corrections import Correction, Request
 from causegraph.records.graph import Graph
 from causegraph.review.corrections import make_correction
-from causegraph.review.replay import corrected, undone
+from causegraph.review.replay import corrected, is_stale, undone
 
 Revise = Callable[[str, Callable[[Graph], Graph]], None]
+
+
+def _repeated(graph: Graph, new: Correction) -> Correction | None:
+    """The correction that did the same to the same nodes, if the new one changes nothing."""
+    if not (new.change and new.change.is_empty):
+        return None
+    same = (each for each in reversed(graph.corrections) if not is_stale(graph, each))
+    return next((e for e in same if (e.action, e.nodes) == (new.action, new.nodes)), None)
 
 
 class Reviewer:
@@ -19,15 +27,21 @@ class Reviewer:
     def __init__(self, documents: Documents, revise: Revise) -> None:
         self._documents, self._revise = documents, revise
 
-    def correct(self, id: str, action: Action, target: str, name: str | None) -> Correction:
-        made = []
+    def correct(self, id: str, requests: Sequence[Request]) -> list[Correction]:
+        """All are made or none. For one that is in force already, the earlier one is returned."""
+        made: list[Correction] = []
 
         def change(graph: Graph) -> Graph:
-            made.append(make_correction(graph, action, target, name))
-            return corrected(graph, made[-1:])
+            made.clear()
+            for request in requests:
+                after = corrected(graph, [make_correction(graph, request)])
+                earlier = _repeated(graph, after.corrections[-1])
+                made.append(earlier or after.corrections[-1])
+                graph = graph if earlier else after
+            return graph
 
         self._revise(self._documents.resolve(id), change)
-        return made[-1]
+        return made
 
     def corrections(self, id: str | None) -> list[Row]:
         wanted = id and self._documents.resolve(id)

@@ -37,9 +37,14 @@ def is_development(graph: Graph) -> bool:
 
 
 def teachable(graph: Graph) -> Graph:
-    """The graph with only its linked nodes and its causes, which must be placed in the text."""
+    """The graph with only the nodes that have a link, a role or a correction, and a mention."""
     linked = {end for edge in graph.edges for end in (edge.source, edge.target)}
-    nodes = [node for node in graph.nodes if node.id in linked or (node.role and node.mentions)]
+    reviewed = {id for each in graph.corrections if each.action != "reject" for id in each.nodes}
+    nodes = [
+        node
+        for node in graph.nodes
+        if node.id in linked or (node.mentions and (node.role or node.id in reviewed))
+    ]
     for node in nodes:
         if not node.mentions:
             raise InputError(
