@@ -213,3 +213,17 @@ def site_stories():
         *(site_story(f"shock-{n}", *each) for n, each in enumerate(shocks, 1)),
         told("concert", "a famous singer -ENABLES-> a sold-out concert"),
     ]
+
+
+def long_story():
+    """A main chain of 12 links, a fix, a cause that no link joins to it, and 40 asides."""
+    steps = [f"stage {n} of the overnight batch ran out of its allotted time" for n in range(12)]
+    links = [(a, "ENABLES", b, 0.9) for a, b in pairwise([*steps, "the payroll was late"])]
+    links += [("a rerun", "BLOCKS", "the payroll was late", 0.9), ("no alert", "ENABLES", "x", 1)]
+    links += [(f"remark {n}", "ENABLES", f"reply {n}", 0.6) for n in range(40)]
+    graph = story("long", *links)
+    roles = dict.fromkeys(steps, "step") | {"the payroll was late": "outcome", "a rerun": "fix"}
+    roles |= {steps[0]: "cause", "no alert": "cause"}
+    for node in graph.nodes:
+        node.role = roles.get(node.id, "aside")
+    return graph

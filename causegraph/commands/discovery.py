@@ -1,5 +1,6 @@
 """Commands that find what recurs across the library, and that manage its schemas."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ from causegraph.commands.options import (
     filter_options,
     level_option,
     method_option,
+    picture_option,
     seed_option,
     top_option,
 )
@@ -170,15 +172,19 @@ def list_(library: Library, format: str) -> None:
 @schemas.command()
 @click.argument("id")
 @click.option("--quotes", is_flag=True, help="Show the sentences behind each step and link.")
+@picture_option("it as a bow-tie")
 @format_option
 @click.pass_obj
-def show(library: Library, id: str, quotes: bool, format: str) -> None:
+def show(library: Library, id: str, quotes: bool, output: Path | None, format: str) -> None:
     """Show a schema's steps and links, each with the number of documents that have it.
 
     \b
       causegraph schemas show flood --quotes
     """
     print_schema(library.schema(id), format, library.schema_quotes(id) if quotes else None)
+    if output:
+        library.schema_picture(id).save(output)
+        notice(f"Wrote {output}")
 
 
 @schemas.command()

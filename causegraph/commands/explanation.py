@@ -1,36 +1,37 @@
 """The command that tells one document's story."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import click
 
-from causegraph.commands.options import model_option, showing_cypher
-from causegraph.commands.printing.output import format_option
+from causegraph.commands.options import model_option, picture_option, showing_cypher
+from causegraph.commands.printing.output import notice
 from causegraph.commands.printing.stories import print_explanations
 from causegraph.errors import NotFoundError
 from causegraph.library import Library
 from causegraph.loader.files import read_documents
 from causegraph.models.extractor import Extractor
-from causegraph.records.explanation import Explanation
-from causegraph.records.graph import Document
+from causegraph.records.graph import Document, Graph
 
 _LONGEST_PATH = 255
 
 
-def _story(library: Library, id: str, extractor: Extractor | None) -> Iterator[Explanation]:
+def _story(library: Library, id: str, extractor: Extractor | None) -> Iterator[Graph]:
     """A stored document is told as it was corrected. Any other file is read, and not stored."""
     is_path = len(id) < _LONGEST_PATH and Path(id).exists()
     if id == "-" or (is_path and (extractor or not library.database.exists)):
-        return library.explain(read_documents([id]), extractor=extractor)
+        return library.extract(read_documents([id]), extractor=extractor)
     if extractor:
         raise click.UsageError(f"--model is for reading a file or --text, and {id} is no file.")
     try:  # By its whole path, a file is not taken for a namesake in another folder.
-        return library.explain(str(Path(id).resolve()) if is_path else id)
+        stored = library.export(str(Path(id).resolve()) if is_path else id)
+        return chain([next(stored)], stored)
     except NotFoundError as error:
         if not is_path:
             raise NotFoundError(f"{error} To give a text itself, use --text.") from error
-        return library.explain(read_documents([id]))
+        return library.extract(read_documents([id]))
 
 
 @click.command()
@@ -38,11 +39,24 @@ def _story(library: Library, id: str, extractor: Extractor | None) -> Iterator[E
 @click.option("--text", help="Explain this text, which need not be in the library.")
 @click.option("--full", is_flag=True, help="In a table, show every row and whole quotes.")
 @model_option
-@format_option
+@picture_option("the story")
+@click.option(
+    "--format",
+    type=click.Choice(["table", "json", "csv", "mermaid"]),
+    default="table",
+    show_default=True,
+    help="How to print the result. mermaid is a diagram to paste into Markdown.",
+)
 @click.pass_obj
 @showing_cypher
 def explain(
-    library: Library, ids: list[str], text: str | None, full: bool, model: list[str], format: str
+    library: Library,
+    ids: list[str],
+    text: str | None,
+    full: bool,
+    model: list[str],
+    output: Path | None,
+    format: str,
 ) -> None:
     """Tell a document's story: its outcome, causes, steps, fix and proposals, each with its quote.
 
@@ -51,6 +65,7 @@ def explain(
 
     \b
       causegraph explain checkout-certificate-outage.md
+      causegraph explain checkout-certificate-outage.md --output outage.png
       causegraph explain --text "The pump failed because its seal was worn."
     """
     if bool(ids) == (text is not None):
@@ -60,8 +75,18 @@ def explain(
         told = [_story(library, id, extractor) for id in ids]
     else:
         document = Document(id="text", text=text.encode(errors="replace").decode())
-        told = [library.explain(document, extractor=extractor)]
-    print_explanations((each for own in told for each in own), format, full)
+        told = [library.extract(document, extractor=extractor)]
+    graphs: Iterable[Graph] = chain.from_iterable(told)
+    if output and len(graphs := list(islice(graphs, 2))) != 1:
+        raise click.UsageError("--output draws one document. Give one ID; a table's row is PATH#N.")
+    if format == "mermaid":
+        for number, graph in enumerate(graphs):
+            click.echo("\n" * bool(number) + library.story_picture(graph).mermaid())
+    else:
+        print_explanations((each for g in graphs for each in library.explain(g)), format, full)
+    if output:
+        library.story_picture(*graphs).save(output)
+        notice(f"Wrote {output}")
 
 
 COMMANDS = [explain]

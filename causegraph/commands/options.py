@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from causegraph.commands.printing.output import inert
 from causegraph.cypher.pasting import behind
 from causegraph.library import Library
 from causegraph.loader.tables import Columns
@@ -116,6 +117,26 @@ def showing_cypher(command: Any) -> Any:
 
     meaning = "Then print the queries behind the answer, ready to paste."
     return click.option("--show-cypher", is_flag=True, help=meaning)(show)
+
+
+def in_a_folder(context: click.Context, option: click.Parameter, file: Path | None) -> Path | None:
+    """Refuse a file that cannot be written before the work of making it."""
+    if file and not file.resolve().parent.is_dir():
+        raise click.BadParameter(f"There is no folder {inert(str(file.parent))}. Make it first.")
+    return file
+
+
+def _picture_file(
+    context: click.Context, option: click.Parameter, file: Path | None
+) -> Path | None:
+    if file and file.suffix.lower() not in (".svg", ".png"):
+        raise click.BadParameter("End the picture's name in .svg or .png.")
+    return in_a_folder(context, option, file)
+
+
+def picture_option(what: str) -> Decorator:
+    meaning = f"Also draw {what}, in an .svg or a .png file."
+    return click.option("--output", "-o", type=NEW_FILE, callback=_picture_file, help=meaning)
 
 
 paths_argument = click.argument(

@@ -1,6 +1,7 @@
 """Commands that ask why, what followed, and what stopped it."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ from causegraph.commands.options import (
     EXISTING_FILE,
     Decorator,
     filter_options,
+    picture_option,
     showing_cypher,
     together,
     top_option,
@@ -64,6 +66,7 @@ _summary_options = together(
         type=click.IntRange(1),
         help="The most answers. [default: 10, or all with --long or --codebook]",
     ),
+    picture_option("the summary as a bow-tie"),
 )
 
 
@@ -87,19 +90,18 @@ def _answer(
     long: bool,
     top: int | None,
     format: str,
+    output: Path | None,
     **options: Any,
 ) -> None:
     """JSON and CSV keep one form, however many documents match."""
     counts = [options.get(name) for name in ("by", "codebook", "omissions", "roots")]
-    if long or any(counts) or (options["text"] is None and not options["also"]):
+    if long or output or any(counts) or (options["text"] is None and not options["also"]):
         if summary is False:
             raise click.UsageError("--no-summary needs TEXT, and takes no option of a summary.")
         summary = True
+    options["top"] = top or (sys.maxsize if long or options["codebook"] else 10)
     answer = library.ask(
-        question,
-        summary=summary if format == "table" else bool(summary),
-        top=top or (sys.maxsize if long or options["codebook"] else 10),
-        **options,
+        question, summary=summary if format == "table" else bool(summary), **options
     )
     if isinstance(answer, Summary):
         if not summary:
@@ -107,6 +109,10 @@ def _answer(
         print_summary(answer, question, format, "omission" * options.get("omissions", 0), long)
     else:
         {"why": print_causes, "stops": print_stops}.get(question, print_chains)(answer, format)
+    if output:
+        del options["by"]  # A picture has its trend over time, whatever the table is split by.
+        library.summary_picture(question=question, **options).save(output)
+        notice(f"Wrote {output}")
 
 
 @click.command()
@@ -140,6 +146,7 @@ def why(library: Library, **options: Any) -> None:
       causegraph why "the town flooded"
       causegraph why "a worker fell" --summary --exclude forklift
       causegraph why --summary --omissions
+      causegraph why "the town flooded" --output floods.svg
     """
     _answer(library, "why", **options)
 

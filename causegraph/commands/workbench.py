@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from causegraph.commands.options import NEW_FILE, filter_options
-from causegraph.commands.printing.output import inert, notice
+from causegraph.commands.options import NEW_FILE, filter_options, in_a_folder
+from causegraph.commands.printing.output import notice
 from causegraph.library import Library
 from causegraph.records.filter import Filter
 
@@ -14,13 +14,19 @@ from causegraph.records.filter import Filter
 @click.command()
 @click.argument("id", required=False)
 @click.option(
-    "--output", "-o", type=NEW_FILE, default="report.html", show_default=True, help="The page."
+    "--output",
+    "-o",
+    type=NEW_FILE,
+    default="report.html",
+    callback=in_a_folder,
+    show_default=True,
+    help="The page.",
 )
 @click.option(
     "--about",
     metavar="TEXT",
     multiple=True,
-    help="Open with this event's causes and blockers; repeat it for other words for the event.",
+    help="Open with this event's bow-tie; repeat it for other words for the event.",
 )
 @click.pass_obj
 @filter_options
@@ -35,8 +41,6 @@ def report(
     """
     if id and (about or only != Filter()):
         raise click.UsageError("--about and the filters are for the library's page: give no ID.")
-    if not output.resolve().parent.is_dir():
-        raise click.UsageError(f"There is no folder {inert(str(output.parent))}. Make it first.")
     output.write_text(library.report(id, about=about, only=only), "utf-8")
     notice(f"Wrote {output}")
 

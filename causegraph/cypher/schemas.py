@@ -112,3 +112,12 @@ def read_schemas(run: Run, ids: Iterable[str], instances: bool = True) -> list[S
         for part in (*row["nodes"], *row["edges"]) if row["instances"] else ():
             part["share"] = round((part["support"] or 0) / len(row["instances"]), 3)
     return [Schema.model_validate(row) for row in rows]
+
+
+def read_instances(run: Run, documents: Iterable[str]) -> dict[str, dict[str, Instance]]:
+    """The stored matches of the documents that have any, by the ids of their schemas."""
+    found: dict[str, dict[str, Instance]] = {}
+    for row in run("schema_matches", uids=[uid("graph", id) for id in documents]):
+        instance = Instance.of(row["document"], row["score"], steps_by_node(row["roles"]))
+        found.setdefault(row["document"], {})[row["id"]] = instance
+    return found

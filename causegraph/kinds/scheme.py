@@ -1,8 +1,9 @@
 """A library's kinds: the model's catalogue, with the user's edits and what was discovered."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,12 +20,20 @@ from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import Mention, Node
 from causegraph.records.kinds import NO_NODE, Kind, KindEdit, KindTree, Move
 from causegraph.records.signed_graph import Array, unit
+from causegraph.records.story import Story
 
 _REVISION = 1  # Raise this when the same events would get other kinds.
 # An event must be nearer if it is no node, as it then has no name to go by. So must one in a long
 # text, whose many events each have a chance to put it under a wrong kind.
 _NO_NODE_COST, _LONG_TEXT_COST = 0.03, 0.045
 _LIKE_A_MOVE = 0.85  # The least cosine of an event with one that was moved.
+
+
+class Assigned(NamedTuple):
+    """Some stories' events, and the `kinds` of each."""
+
+    table: EventTable
+    kinds: list[Scores]
 
 
 @cache
@@ -152,6 +161,9 @@ class Scheme:
                 kinds[row] = others | {id: round(min(float(cosines[row]), 1), 3)}
         self._add_by_phrases(discovered, table, kinds)
         return [narrowest(own, self.tree) for own in kinds]
+
+    def assigned(self, batches: Iterable[Sequence[Story]]) -> Iterator[Assigned]:
+        return (Assigned(table, self.assign(table)) for table in map(EventTable, batches))
 
     def _held(self, own: Scores, without: Iterable[str] = ()) -> Scores:
         kept = sorted(own.keys() - without, key=own.__getitem__)

@@ -1,7 +1,7 @@
 """Answer a question: its words go down once to matches and rows, and come up as an answer."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,16 +10,18 @@ from causegraph.cypher.documents import Documents
 from causegraph.cypher.vectors import check_node_model
 from causegraph.errors import EMPTY, InputError
 from causegraph.kinds.keeping import KindKeeper
-from causegraph.kinds.scheme import Codebook
+from causegraph.kinds.scheme import Assigned, Codebook
 from causegraph.loader.codebook import read_codebook
 from causegraph.models.embedding.sentences import Embedder
+from causegraph.questions.bow_ties import CANDIDATES, bow_tie, witnesses
 from causegraph.questions.cases import CaseSearch
 from causegraph.questions.chains import ChainSearch
 from causegraph.questions.event_search import EventSearch, FoundEvents
 from causegraph.questions.filtering import passing_documents
 from causegraph.questions.reaching import Reach
 from causegraph.questions.summary import Counting, Tally
-from causegraph.questions.trails import WalkRules
+from causegraph.questions.trails import Question, WalkRules
+from causegraph.records.bow_ties import BowTie, Witness
 from causegraph.records.chains import Chain
 from causegraph.records.filter import Filter
 from causegraph.records.summaries import Cases, Summary
@@ -97,21 +99,47 @@ class Questions:
             raise InputError("An event's type and excluded words narrow an event. Name that event.")
         return self._count(self._search(texts, only), rules, counting)
 
-    def commonest_causes(self, ids: Sequence[str], top: int) -> Summary:
-        search = CaseSearch(self._documents, self._kinds.settled(), (), Filter(), ids)
-        return self._count(search, WalkRules("why", top=top), Counting())
+    def bow_tie(
+        self,
+        texts: Sequence[str],
+        rules: WalkRules,
+        only: Filter,
+        counting: Counting,
+        events: Iterable[Assigned] | None = None,
+        sides: Sequence[Question] = ("why", "stops", "effects"),
+    ) -> BowTie:
+        """Its bars are the summary that `rules` and `counting` ask for.
+
+        `events` are those of the documents to count over, if they have been read already.
+        """
+        search = self._search(texts, only)
+        tallies = {
+            side: _tally(search, replace(rules, question=side), Counting()) for side in sides
+        }
+        asked = _tally(search, rules, replace(counting, by=None))
+        tallies = {side: asked if side == rules.question else t for side, t in tallies.items()}
+        if events is None:
+            events = search.scheme.assigned(self._documents.stories(search.candidates(), True))
+        told: dict[str, Witness] = {}
+        for batch in map(search.judged, events):
+            told |= {each.document: each for each in witnesses(batch, not search.readings)}
+            for tally in {asked, *tallies.values()}:
+                tally.add(batch)
+        bars = asked.summary(rules.top)
+        bars.readings = search.described()
+        return bow_tie(
+            " or ".join(search.subjects) or "Each document's outcome",
+            [told[id] for id in asked.cases()],
+            {side: tally.summary(CANDIDATES) for side, tally in tallies.items()},
+            rules.question,
+            bars,
+        )
 
     def _count(self, search: CaseSearch, rules: WalkRules, counting: Counting) -> Summary:
-        scheme, codebook = search.scheme, None
-        if counting.codebook is not None:
-            reader = scheme.reader.of_causes() if rules.question == "why" else scheme.reader
-            codebook = Codebook(read_codebook(Path(counting.codebook)), reader)
-        family = {id for reading in search.readings for id in reading.family}
-        reach = Reach(rules, scheme.tree, family if search.readings else None)
-        tally = Tally(reach, counting, codebook)
+        tally = _tally(search, rules, counting)
         for batch in search.batches(search.candidates(), links=True):
             tally.add(batch)
-        summary = tally.summary()
+        summary = tally.summary(rules.top)
         summary.readings = search.described()
         if search.readings and not tally and search.documents != []:
             summary.near = EventSearch(self._database, self._embed, search).nearest_names()
@@ -149,6 +177,15 @@ class Questions:
     def conflicts(self, min_confidence: float, only: Filter) -> list[Row]:
         passed = passing_documents(only, self._database)
         return self._database.read("conflicts", least_confidence=min_confidence, documents=passed)
+
+
+def _tally(search: CaseSearch, rules: WalkRules, counting: Counting) -> Tally:
+    scheme, codebook = search.scheme, None
+    if counting.codebook is not None:
+        reader = scheme.reader.of_causes() if rules.question == "why" else scheme.reader
+        codebook = Codebook(read_codebook(Path(counting.codebook)), reader)
+    family = {id for reading in search.readings for id in reading.family}
+    return Tally(Reach(rules, scheme.tree, family if search.readings else None), counting, codebook)
 
 
 def _tell_of_lack(lack: str, found: FoundEvents, rules: WalkRules) -> None:

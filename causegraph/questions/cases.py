@@ -9,7 +9,7 @@ from causegraph.cypher.kinds import Scores
 from causegraph.errors import InputError
 from causegraph.kinds.events import EventTable, lemma_set
 from causegraph.kinds.reading import Reading
-from causegraph.kinds.scheme import Scheme, matches_of
+from causegraph.kinds.scheme import Assigned, Scheme, matches_of
 from causegraph.limits import QUESTION_PARTS
 from causegraph.models.text.passage import split_sentences
 from causegraph.models.text.words import impersonal, lemma
@@ -102,12 +102,14 @@ class CaseSearch:
         return sorted(self._library.ids() if self.documents is None else self.documents)
 
     def batches(self, ids: Iterable[str], links: bool = False) -> Iterator[Batch]:
-        for table in map(EventTable, self._library.stories(ids, links)):
-            kinds = self.scheme.assign(table)
-            found = matches_of(self.readings, table, kinds)
-            kept = {row: score for row, score in found.items() if self._passes(table, row)}
-            self.filtered_out += len(found) - len(kept)
-            yield Batch(table, kinds, kept)
+        return map(self.judged, self.scheme.assigned(self._library.stories(ids, links)))
+
+    def judged(self, events: Assigned) -> Batch:
+        table, kinds = events
+        found = matches_of(self.readings, table, kinds)
+        kept = {row: score for row, score in found.items() if self._passes(table, row)}
+        self.filtered_out += len(found) - len(kept)
+        return Batch(table, kinds, kept)
 
     def _passes(self, table: EventTable, row: int) -> bool:
         return self.passes(table.name(row), (node := table.nodes[row]) and node.type)

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from causegraph.cypher.kinds import Scores
@@ -115,9 +115,16 @@ class Tally:
         misleading = ("response", "harm") if self._reach.family is None else ("response",)
         return [id for id in lineage if id == kind or part(id) not in misleading]
 
-    def summary(self) -> Summary:
-        copies = find_copies(self._outlines)
-        cases = [id for id in self._groups if id not in copies and id not in self._averted]
+    @cached_property
+    def _copies(self) -> set[str]:
+        return find_copies(self._outlines)
+
+    def cases(self) -> list[str]:
+        """The ids of the documents that count. No batch may be added after this."""
+        return [id for id in self._groups if id not in self._copies and id not in self._averted]
+
+    def summary(self, top: int) -> Summary:
+        copies, cases = self._copies, self.cases()
         groups = (
             self._grouping.sizes(str(self._groups[id]) for id in cases) if self._grouping else {}
         )
@@ -129,7 +136,7 @@ class Tally:
         factors = []
         for outcome in None, *OUTCOMES:
             own = {row: each for row, each in rows.items() if each and row.outcome == outcome}
-            for row, above in nested(own, self._tree, self._rules.top, bool(self._codebook)):
+            for row, above in nested(own, self._tree, top, bool(self._codebook)):
                 factors.append(self._factor(row, above, rows[row], len(cases), groups))
         covered = {each.document for factor in factors for each in factor.evidence}
         named = (names for id, names in self._events.items() if id not in copies)

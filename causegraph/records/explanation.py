@@ -32,6 +32,12 @@ class Finding(Record):
     agent: str | None = None
     patient: str | None = None
 
+    @property
+    def part(self) -> str:
+        """Its role, unless it is told apart, as a failed safeguard or as ruled out."""
+        is_apart = self.remark in ("failed safeguard", "ruled out") and self.role != "cause"
+        return str(self.remark) if is_apart else self.role
+
 
 class Explanation(Record):
     """`findings` are in the order of the roles, and best first within each."""

@@ -1,6 +1,7 @@
 """Clusters of like stories."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ class Clusters:
         self._upkeep.prepare()
         if not ids:
             return []
-        found = self.clustered(ids, k, by, seed)
+        found = self.clustered(ids, story_matrix(self._documents, ids, by), k, seed)
         uids = [uid("cluster", each.id) for each, _ in found]
         rows = [
             {
@@ -55,10 +56,10 @@ class Clusters:
         return self.clusters()
 
     def clustered(
-        self, ids: Sequence[str], k: int | None, by: str, seed: int
+        self, ids: Sequence[str], vectors: Any, k: int | None, seed: int
     ) -> list[tuple[Cluster, list[float]]]:
         """Each cluster, with how typical each of its members is."""
-        labels, typicality = clustering.cluster(story_matrix(self._documents, ids, by), k, seed)
+        labels, typicality = clustering.cluster(vectors, k, seed)
         names = clustering.names(map(_words, read_signed_graphs(self._database, ids)), labels)
         found = []
         for number, name in enumerate(names):

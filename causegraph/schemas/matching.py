@@ -1,19 +1,21 @@
 """Which schemas a story follows, and what it has yet to report."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
-from causegraph.cypher.schemas import read_schemas, replace_matches
+from causegraph.cypher.schemas import read_instances, read_schemas, replace_matches
 from causegraph.ingest.upkeep import Upkeep
 from causegraph.ingest.writing import GraphWriter
+from causegraph.kinds.scheme import Assigned
 from causegraph.records.batching import chunks
 from causegraph.records.graph import Graph
 from causegraph.records.schema_results import FITS, MATCHES, Prediction, Resemblance
 from causegraph.schemas.catalogue import SchemaCatalogue
+from causegraph.schemas.following import Following
 from causegraph.schemas.plots import Plot, PlotReader
 from causegraph.schemas.prediction import best_guide, predict
 from causegraph.schemas.scoring import Match, matches
@@ -37,16 +39,20 @@ class _Shelf:
         self._vectors = np.array([self._topics[id] for id in self._written])
         self._templates: dict[str, Template] = {}
 
-    def matches(self, plot: Plot, also: Iterable[str] = ()) -> list[Match]:
-        near = self._written
-        if len(near) > _CANDIDATES and plot.topic is not None:
-            near = [near[at] for at in np.argsort(-(self._vectors @ plot.topic))[:_CANDIDATES]]
-        ids = dict.fromkeys([*self._induced, *near, *(id for id in also if id in self._topics)])
+    def templates(self, ids: Collection[str]) -> list[Template]:
         if new := [id for id in ids if id not in self._templates]:
             for schema in read_schemas(self._read, new, instances=False):
                 topic = self._topics[schema.id]
                 self._templates[schema.id] = template_of(schema, topic, self.reader)
-        return matches(plot, (self._templates[id] for id in ids if id in self._templates))
+        return [self._templates[id] for id in ids if id in self._templates]
+
+    def matches(self, plot: Plot, also: Iterable[str] = (), least: float = 0) -> list[Match]:
+        """Those that cannot score as much as `least` may be left out."""
+        near = self._written
+        if len(near) > _CANDIDATES and plot.topic is not None:
+            near = [near[at] for at in np.argsort(-(self._vectors @ plot.topic))[:_CANDIDATES]]
+        ids = dict.fromkeys([*self._induced, *near, *(id for id in also if id in self._topics)])
+        return matches(plot, self.templates(ids), least)
 
 
 class SchemaMatcher:
@@ -100,7 +106,9 @@ class SchemaMatcher:
             return scores
         shelf = self._shelf()
         for some in chunks(plots or shelf.reader.stored(self._documents, ids, True), _BATCH):
-            found = {plot.story.id: _fit(shelf.matches(plot), top, min_score) for plot in some}
+            found = {
+                p.story.id: _fit(shelf.matches(p, (), min_score), top, min_score) for p in some
+            }
             self._store(found)
             scores |= {id: [(m.id, round(m.score, 3)) for m in own] for id, own in found.items()}
             progress(len(scores), len(ids))
@@ -126,11 +134,33 @@ class SchemaMatcher:
                     log.warning(f"{id} has changed, and no longer fits {', '.join(lost)}.")
             self._store(found)
 
-    def fitting_schemas(self, ids: Iterable[str]) -> Iterator[tuple[str, list[Resemblance]]]:
-        """What `match` would say of each document. Nothing is stored."""
+    def following(self, id: str) -> Following:
+        """One schema, with the documents that are stored as its matches."""
+        schema, shelf = self._catalogue.schema(id), self._shelf()
+        following = Following(shelf.templates([schema.id])[0], shelf.reader.parts)
+        instances = {each.document: each for each in schema.instances}
+        for plot in shelf.reader.stored(self._documents, instances):
+            following.add(plot, instances[plot.story.id])
+        return following
+
+    def followings(self, events: Sequence[Assigned]) -> tuple[list[Following], bool]:
+        """The schemas that some documents follow, and whether that is by their stored matches.
+
+        If they have none, they are matched as `match_all` would, but nothing is stored.
+        """
         shelf = self._shelf()
-        for plot in shelf.reader.stored(self._documents, ids, topics=True):
-            yield plot.story.id, [m.explained() for m in _fit(shelf.matches(plot), MATCHES, FITS)]
+        ids = [story.id for table, _ in events for story in table.stories]
+        stored = read_instances(self._database.read, ids)
+        found: dict[str, Following] = {}
+        for batch in events:
+            for plot in shelf.reader.plots(self._documents, batch, topics=not stored):
+                every = [] if stored else _fit(shelf.matches(plot, (), FITS), MATCHES, FITS)
+                anew = {each.id: each.casting.instance(each.score) for each in every}
+                for id, instance in stored.get(plot.story.id, anew).items():
+                    if id not in found:
+                        found[id] = Following(shelf.templates([id])[0], shelf.reader.parts)
+                    found[id].add(plot, instance)
+        return sorted(found.values(), key=lambda f: (-len(f.instances), f.schema.id)), bool(stored)
 
     def predict(self, story: str | Graph, min_score: float) -> list[Prediction]:
         plot, every = self._matches(story)

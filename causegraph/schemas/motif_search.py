@@ -2,15 +2,13 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from causegraph.cypher.documents import Documents
 from causegraph.errors import InputError
-from causegraph.kinds.events import EventTable
-from causegraph.kinds.scheme import Scheme
+from causegraph.kinds.scheme import Assigned, Scheme
 from causegraph.models.text.words import impersonal
 from causegraph.records.event_types import at_level
 from causegraph.records.schema_results import MOTIF_LABELS, SHAPES, Motif, Occurrence
@@ -90,9 +88,8 @@ def _upstream_links(plot: Plot) -> list[StoryLink]:
 
 
 def find_motifs(
-    documents: Documents,
+    events: Iterable[Assigned],
     scheme: Scheme,
-    ids: Sequence[str],
     pattern: str | None = None,
     *,
     by: str | None = None,
@@ -103,6 +100,7 @@ def find_motifs(
     sort: str = "support",
     top: int = 20,
     seed: int = 0,
+    examples: int | None = _EXAMPLES,
 ) -> list[Motif]:
     by = by or ("type" if level else "kind")
     if by not in MOTIF_LABELS or sort not in ("support", "lift") or {*shapes} - {*SHAPES}:
@@ -112,8 +110,7 @@ def find_motifs(
     sought = Pattern(pattern, scheme.reader) if pattern is not None else None
     parts, labelled = Parts(scheme.tree), {}
     stories: list[tuple[Story, list[StoryLink]]] = []
-    for table in map(EventTable, documents.stories(ids, links=True)):
-        kinds = scheme.assign(table)
+    for table, kinds in events:
         if sought:
             sought.note(table, kinds)
         for plot in plots_of(table, kinds, parts):
@@ -139,22 +136,22 @@ def find_motifs(
         is_lesser = not (shapes or sought) and (each.shape == "link" or each.support < _COMMON)
         return each.shape != "pattern", is_lesser, -first, -second, each.motif
 
-    if not (best := sorted(found, key=rank)[:top]) and ids:
+    if not (best := sorted(found, key=rank)[:top]) and stories:
         lack = "No document has that motif. Try other words, or * for a term."
         hint = "No motif recurs more than by chance. Add documents, or try a lower `level`."
         log.info(lack if sought else hint)
     sureness = np.array([label.sureness if label else 1 for label in own])
-    return [_with_quotes(each, sureness) for each in best]
+    return [_with_quotes(each, sureness, examples) for each in best]
 
 
-def _with_quotes(found: CountedMotif, sureness: Array) -> Motif:
+def _with_quotes(found: CountedMotif, sureness: Array, most: int | None) -> Motif:
     """Its examples are its surest occurrences, each from another document."""
     paths, examples = found.paths(), []
     wiring = paths.wiring
     merits = sureness[paths.nodes].prod(1) * wiring.confidence[paths.links].prod(1)
     order = np.argsort(-merits, kind="stable")
     owners = wiring.document[paths.nodes[order, 0]]
-    for at in np.sort(np.unique(owners, return_index=True)[1])[:_EXAMPLES]:
+    for at in np.sort(np.unique(owners, return_index=True)[1])[:most]:
         links = [wiring.links[each] for each in paths.links[order[at]]]
         examples.append(Occurrence.of(wiring.stories[owners[at]], links))
     return Motif.model_validate(vars(found) | {"examples": examples})

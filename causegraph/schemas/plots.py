@@ -12,7 +12,7 @@ from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
 from causegraph.cypher.kinds import Scores
 from causegraph.kinds.events import EventTable
-from causegraph.kinds.scheme import Scheme
+from causegraph.kinds.scheme import Assigned, Scheme
 from causegraph.models.text.words import impersonal, lemmas
 from causegraph.records.graph import Graph
 from causegraph.records.kinds import KindTree
@@ -197,22 +197,27 @@ class PlotReader:
     def __init__(self, scheme: Scheme) -> None:
         self.scheme, self.parts = scheme, Parts(scheme.tree)
 
-    def _plots(self, stories: Sequence[Story], topics: Mapping[str, Array]) -> list[Plot]:
-        table = EventTable(stories)
-        plots = list(plots_of(table, self.scheme.assign(table), self.parts))
+    def _plots(self, events: Assigned, topics: Mapping[str, Array]) -> list[Plot]:
+        plots = list(plots_of(*events, self.parts))
         for plot in plots:
             plot.topic = topics.get(plot.story.id)
         return plots
 
     def of_graphs(self, graphs: Sequence[Graph], topics: Iterable[Array] = ()) -> list[Plot]:
-        stories = list(map(Story.of, graphs, self.scheme.model.events(graphs)))
-        return self._plots(stories, dict(zip((g.id for g in graphs), topics, strict=False)))
+        [events] = self.scheme.assigned(
+            [[*map(Story.of, graphs, self.scheme.model.events(graphs))]]
+        )
+        return self._plots(events, dict(zip((g.id for g in graphs), topics, strict=False)))
+
+    def plots(self, documents: Documents, events: Assigned, topics: bool = False) -> list[Plot]:
+        """Of stored documents whose events have been read already."""
+        uids = [uid("graph", story.id) for story in events.table.stories]
+        rows = documents.database.read("topics", uids=uids) if topics else []
+        vectors = {r["id"]: np.array(r["topic"], np.float32) for r in rows if r["topic"]}
+        return self._plots(events, vectors)
 
     def stored(
         self, documents: Documents, ids: Iterable[str], topics: bool = False
     ) -> Iterator[Plot]:
-        for stories in documents.stories(ids, links=True):
-            uids = [uid("graph", story.id) for story in stories]
-            rows = documents.database.read("topics", uids=uids) if topics else []
-            vectors = {r["id"]: np.array(r["topic"], np.float32) for r in rows if r["topic"]}
-            yield from self._plots(stories, vectors)
+        for events in self.scheme.assigned(documents.stories(ids, links=True)):
+            yield from self.plots(documents, events, topics)

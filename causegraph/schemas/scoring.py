@@ -118,10 +118,19 @@ def _match(casting: Casting) -> Match:
     return Match(casting, signals, casting.has_required_steps and not is_outranked)
 
 
-def matches(plot: Plot, templates: Iterable[Template]) -> list[Match]:
-    """The likeliest first. Each score stands alone, as a story may follow several schemas."""
+def _best_case(plot: Plot, template: Template) -> float:
+    """The score of a story on this topic that fits in every other way."""
+    return chance(_topic(plot, template)._replace(told=1, outcome=1, again=1, causes=1), True)
+
+
+def matches(plot: Plot, templates: Iterable[Template], least: float = 0) -> list[Match]:
+    """The likeliest first. Each score stands alone, as a story may follow several schemas.
+
+    Those whose topic alone keeps them under the score `least` are left out.
+    """
     vectors = plot.vectors()
-    found = (_match(Casting(plot, template, vectors)) for template in templates)
+    hopeful = (each for each in templates if not least or _best_case(plot, each) >= least)
+    found = (_match(Casting(plot, template, vectors)) for template in hopeful)
     return sorted(found, key=lambda each: (-each.score, each.id))
 
 

@@ -59,10 +59,9 @@ def _story_table(findings: Sequence[Finding], in_full: bool) -> Table:
     table.add_column(style="cyan", no_wrap=True)
     table.add_column(ratio=1, overflow="fold")
     table.add_column(ratio=2, overflow="fold")
-    parts: dict[str | None, list[Finding]] = defaultdict(list)
+    parts: dict[str, list[Finding]] = defaultdict(list)
     for each in findings:
-        is_apart = each.remark in _PARTS and each.role != "cause"
-        parts[each.remark if is_apart else each.role].append(each)
+        parts[each.part].append(each)
     for part, (title, most) in _PARTS.items():
         shown = parts[part] if in_full else parts[part][:most]
         if part == "step":  # From the cause down to the outcome.

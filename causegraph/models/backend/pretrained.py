@@ -1,5 +1,6 @@
 """Load a base model, its tokenizer or its configuration with transformers."""
 
+import logging
 import string
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +12,8 @@ from transformers.utils import logging as transformers_logging
 
 from causegraph.models.backend.hub import downloading, revision_of
 
+log = logging.getLogger(__name__)
+
 
 def load_pretrained(
     load: Callable[..., Any], name: str, revision: str | None = None, **options: Any
@@ -21,8 +24,8 @@ def load_pretrained(
     transformers_logging.disable_progress_bar()
     with suppress(OSError, ValueError):
         return load(name, local_files_only=True, **options)
-    transformers_logging.enable_progress_bar()
     with downloading(name):
+        log.info(f"Downloading {name}, once.")
         return load(name, **options)
 
 

@@ -1,0 +1,1 @@
+"""Stories and bow-ties as boxes and arrows, for the report and for files of their own."""
