@@ -37,13 +37,15 @@ class Place(Record):
 class Anchor(Record):
     """A node as it was. `quote` is the text around its mention, which started at `start`.
 
-    `others` has its further mentions.
+    `others` has its further mentions. It is held `by_trigger` alone if another node has most of its
+    phrase, as "the breach" does of "closed the breach".
     """
 
     node: Node
     quote: Text = ""
     start: int = 0
     others: list[Place] = []
+    by_trigger: bool = False
 
     @property
     def places(self) -> list[Place]:

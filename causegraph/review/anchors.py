@@ -1,6 +1,6 @@
 """Hold a node by its words, and find it again in an edited text or in another model's graph."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from causegraph.records.corrections import Anchor, Place
 from causegraph.records.graph import Graph
@@ -55,22 +55,28 @@ def likeness(one: Mention, other: Mention) -> tuple[float, float] | None:
     return shared if shared[0] or shared[1] > 0.5 else None
 
 
-def counterpart(graph: Graph, wanted: Node) -> Node | None:
+def counterpart(nodes: Sequence[Node], wanted: Node, by_trigger: bool = False) -> Node | None:
     """The node with the trigger of `wanted`'s one mention, or else with most of its phrase."""
     if not wanted.mentions:
-        same = [n for n in graph.nodes if n.label == wanted.label or n.id == wanted.id]
+        same = [n for n in nodes if n.label == wanted.label or n.id == wanted.id]
         return max(same, key=lambda n: (n.label == wanted.label, n.id == wanted.id), default=None)
     fits = [
-        (not node.trigger_only, fit, node.id == wanted.id, -at)
-        for at, node in enumerate(graph.nodes)
+        (fit, node.id == wanted.id, -at)
+        for at, node in enumerate(nodes)
         for mention in node.mentions
-        if (fit := likeness(wanted.mentions[0], mention))
+        if (fit := likeness(wanted.mentions[0], mention)) and (fit[0] or not by_trigger)
     ]
-    return graph.nodes[-max(fits)[-1]] if fits else None
+    return nodes[-max(fits)[-1]] if fits else None
+
+
+def lone_trigger(graph: Graph, wanted: Node) -> Node | None:
+    """A typed trigger with no link, at the words of `wanted`."""
+    causal = {node.id for node in graph.causal_nodes()}
+    return counterpart([node for node in graph.nodes if node.id not in causal], wanted)
 
 
 def holder(graph: Graph, anchor: Anchor) -> Node | None:
     """The node that has the anchor's first mention, or failing that another of them."""
-    causal = {node.id for node in graph.causal_nodes()}
-    found = (counterpart(graph, each) for each in placings(anchor, graph.text))
-    return next((node for node in found if node and node.id in causal), None)
+    nodes = graph.causal_nodes()
+    found = (counterpart(nodes, each, anchor.by_trigger) for each in placings(anchor, graph.text))
+    return next(filter(None, found), None)

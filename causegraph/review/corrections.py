@@ -7,13 +7,20 @@ from itertools import product
 from typing import Any
 
 from causegraph.errors import InputError
+from causegraph.models.text.words import is_past
 from causegraph.records.corrections import ACTIONS, VERDICTS, Anchor, Correction, Request
 from causegraph.records.graph import Graph
-from causegraph.records.graph_parts import MODALITIES, ROLES, Edge, Mention, Node
-from causegraph.review.anchors import anchor_of, counterpart, holder
+from causegraph.records.graph_parts import MODALITIES, ROLES, Edge, Mention, Node, Span
+from causegraph.review.anchors import anchor_of, counterpart, holder, lone_trigger
 from causegraph.review.nodes import free_ids, node_of
 from causegraph.review.quoting import mention_of, sentence_number, sentences_around
-from causegraph.review.targets import ends_named, link_named, node_named, parts_named
+from causegraph.review.targets import (
+    ends_named,
+    link_named,
+    node_named,
+    numbered_mentions,
+    parts_named,
+)
 
 Fields = dict[str, Any]
 
@@ -81,21 +88,40 @@ def _rename(graph: Graph, request: Request) -> Fields:
     return {"anchors": [anchor], "name": _name(request.name)}
 
 
+def _teller(graph: Graph, words: Span) -> Node | None:
+    """The node with a mention that these words are only a shorter form of."""
+    for node in graph.causal_nodes():
+        for mention in node.mentions:
+            phrase = mention.phrase or mention
+            if mention.overlap(words) and phrase.start <= words.start and words.end <= phrase.end:
+                return node
+    return None
+
+
 def _add_node(graph: Graph, request: Request) -> Fields:
     mention = mention_of(graph, request.target, request.occurrence)
-    node = node_of(graph.text, next(free_ids(graph)), [mention])
+    words, node = mention.phrase or mention, node_of(graph.text, next(free_ids(graph)), [mention])
     node.label = node.label if request.name is None else _name(request.name)
     anchor = anchor_of(graph.text, node)
-    if not (held := holder(graph, anchor)):
-        anchor.node.type = lone.type if (lone := counterpart(graph, node)) else None
+    # Words that overlap a node's are another event if they have a verb, or a star, of their own.
+    is_taken = any(m.phrase == mention.phrase for n in graph.causal_nodes() for m in n.mentions)
+    has_verb = is_past(mention.of(graph.text).casefold()) and not is_taken
+    anchor.by_trigger = has_verb or "*" in request.target
+    held = holder(graph, anchor) or (None if anchor.by_trigger else _teller(graph, words))
+    if not held:
+        anchor.node.type = lone.type if (lone := lone_trigger(graph, node)) else None
         return {"anchors": [anchor]}
+    is_repeated = held.label == node.label and [m.phrase for m in held.mentions] == [mention.phrase]
     for each in graph.corrections:
-        is_repeated = (held.label, held.mentions) == (node.label, node.mentions)
         if is_repeated and (each.action, each.nodes) == ("add-node", [held.id]):
-            return {"anchors": each.anchors}
-    cure = ", or split it if they tell of another event" * (len(held.mentions) > 1)
+            return {"anchors": [each.anchors[0].model_copy()]}
+    cure = "put a star before a word that makes this another event"
+    quoted = [n for n, m in enumerate(numbered_mentions(held), 1) if m.overlap(words)]
+    if quoted and len(held.mentions) > 1:
+        cure = f"if this is another event, split off {held.id}@{quoted[0]}"
     raise InputError(
-        f'Those words are already a mention of {held.id} ("{held.label}"). Use that node{cure}.'
+        f'Those words are already a mention of {held.id} ("{held.label}"). '
+        f"Use that node, or {cure}."
     )
 
 
@@ -143,6 +169,9 @@ def make_correction(graph: Graph, request: Request) -> Correction:
     if request.action != "add-node" and request.occurrence is not None:
         raise InputError('`occurrence` chooses among quotes. Give it only with "add-node".')
     fields = _MAKERS[request.action](graph, request)
+    for anchor in fields["anchors"]:
+        others = [node for node in graph.causal_nodes() if node.id != anchor.node.id]
+        anchor.by_trigger = bool(anchor.node.mentions and counterpart(others, anchor.node))
     asked = [*request[:3], *filter(None, request[3:])]
     seed = json.dumps([graph.id, [each.id for each in graph.corrections], *asked])
     id = hashlib.sha256(seed.encode()).hexdigest()[:8]

@@ -57,7 +57,7 @@ def _ways_to_outcome(graph: Graph) -> dict[str, Edge | None]:
 
 
 def agenda(graph: Graph) -> list[Question]:
-    """In the order of `_PARTS`, and least sure first within each."""
+    """In the order of `_PARTS`, and least sure first. The main chain's aftermath is its last."""
     edges = [edge.model_copy() for edge in graph.edges]
     if not any(edge.salient for edge in edges):
         mark_again(edges)
@@ -74,8 +74,11 @@ def agenda(graph: Graph) -> list[Question]:
         is_feeding = edge.is_fact and edge.target in behind
         return [bool(edge.salient), edge.id in joining, is_feeding, True].index(True)
 
+    def is_aftermath(edge: Edge) -> bool:
+        return bool(edge.salient and ways) and edge.target not in ways
+
     waiting = [edge for edge in edges if REVIEW not in edge.extractors]
-    waiting.sort(key=lambda edge: (part(edge), edge.confidence or 0))
+    waiting.sort(key=lambda edge: (part(edge), is_aftermath(edge), edge.confidence or 0))
     return [Question(edge, _PARTS[part(edge)]) for edge in waiting]
 
 

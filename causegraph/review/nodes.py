@@ -10,7 +10,7 @@ from causegraph.models.text.polarity import is_denied
 from causegraph.records.corrections import REVIEW, Anchor, Place
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import Edge, Mention, Node
-from causegraph.review.anchors import counterpart, holder, likeness, now_at, placings
+from causegraph.review.anchors import counterpart, holder, likeness, lone_trigger, now_at, placings
 from causegraph.review.roles import IMPLIED, SET, give, outcomes, roles_from_links
 
 _OWN_ID = re.compile(r"r\d+")  # Of a node that a correction made.
@@ -37,8 +37,7 @@ def node_of(text: str, id: str, mentions: Sequence[Mention]) -> Node:
 
 def put_in(graph: Graph, node: Node) -> Node:
     """Add a node that the extractor missed. It takes the place of a lone trigger at its words."""
-    lone = counterpart(graph, node)
-    if lone and all(lone is not each for each in graph.causal_nodes()):
+    if lone := lone_trigger(graph, node):
         graph.nodes = [each for each in graph.nodes if each is not lone]
         node.id = _new_id(graph, node.id) if _OWN_ID.fullmatch(node.id) else lone.id
     else:
@@ -56,7 +55,7 @@ def found_or_put_in(graph: Graph, anchor: Anchor) -> Node:
     if not (node := holder(graph, anchor)):
         return put_in(graph, placed)
     for mention in placed.mentions:
-        if counterpart(graph, placed) is not node:  # It was found by another of its mentions.
+        if not counterpart([node], placed):  # It was found by another of its mentions.
             node.mentions.append(mention)
     return node
 
@@ -132,7 +131,7 @@ def detach(graph: Graph, node: Node, parts: Sequence[Node]) -> None:
     implied = roles_from_links(graph, outcomes(graph))
     confidence = node.role_confidence and min(node.role_confidence, IMPLIED)
     for part in parts if node.role else ():
-        role = implied.get(part.id) if node.role == "outcome" else node.role
+        role = implied.get(part.id, "step") if node.role == "outcome" else node.role
         give(part, role if role and part.id in linked else "aside", confidence)
 
 

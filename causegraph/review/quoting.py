@@ -17,7 +17,7 @@ from causegraph.review.relocation import occurrences
 _WORD = re.compile(r"\w+(?:['\u2019-]\w+)*")
 _STAR = re.compile(r"(?<!\S)\*(?=\w)")
 _LONGEST = 300  # Characters in a node's phrase.
-_LISTED = 10
+_LISTED = 25
 _CONTEXT = 40
 
 _sentences = lru_cache(1)(split_sentences)
@@ -60,27 +60,22 @@ def _chosen(graph: Graph, quote: str, found: Sequence[Span], occurrence: int | N
     if occurrence is not None and 1 <= occurrence <= len(found):
         return found[occurrence - 1]
     listed = [f"{n}. …{_in_context(graph.text, s)}…" for n, s in enumerate(found[:_LISTED], 1)]
+    listed += [f"and {len(found) - _LISTED} more"] * (len(found) > _LISTED)
     times = "once" if len(found) == 1 else f"{len(found)} times"
     problem = f'"{quote}" occurs {times}. Quote more words, or give its number as `occurrence`:'
     raise InputError("\n".join([problem, *listed]))
 
 
 def _trigger(graph: Graph, words: Sequence[Span]) -> Span:
-    """A word that the extractor took for an event, or else a verb, or else the last that tells."""
+    """A verb, or a word that the extractor took for an event, or else the last that tells."""
     triggers = [mention for node in graph.nodes for mention in node.mentions]
 
     def merit(span: Span) -> tuple[bool, bool, bool, bool, int]:
         word = span.of(graph.text).casefold()
         is_telling = bool(content(word)) and any(map(str.isalpha, word))
         is_event, is_ongoing = any(map(span.overlap, triggers)), word.endswith("ing")
-        is_verb = is_event or is_past(word) or is_ongoing
-        return (
-            is_telling,
-            is_event,
-            is_past(word),
-            is_ongoing,
-            -span.start if is_verb else span.start,
-        )
+        order = -span.start if is_event or is_past(word) or is_ongoing else span.start
+        return is_telling, is_past(word), is_event, is_ongoing, order
 
     taken = [mention for node in graph.causal_nodes() for mention in node.mentions]
     return max([word for word in words if not any(map(word.overlap, taken))] or words, key=merit)

@@ -17,8 +17,9 @@ def _repeated(graph: Graph, new: Correction) -> Correction | None:
     """The correction that did the same to the same nodes, if the new one changes nothing."""
     if not (new.change and new.change.is_empty):
         return None
-    same = (each for each in reversed(graph.corrections) if not is_stale(graph, each))
-    return next((e for e in same if (e.action, e.nodes) == (new.action, new.nodes)), None)
+    asked = new.action, new.nodes, new.name, new.role
+    same = (e for e in reversed(graph.corrections) if (e.action, e.nodes, e.name, e.role) == asked)
+    return next((each for each in same if not is_stale(graph, each)), None)
 
 
 class Reviewer:
