@@ -27,7 +27,10 @@ def browser(library: Library, launch: bool, files: Path | None) -> None:
     """
     if files:
         assets.write_files(files)
-        notice(f"Drop {files / 'style.grass'} and the .cypher files onto Neo4j Browser.")
+        notice(
+            f"Drop {files / 'style.grass'} onto Neo4j Browser, and then "
+            f"{files / 'favourites.zip'}. The guide is the page {files / 'guide.html'}"
+        )
         return
     if not (address := library.browser()):
         notice(

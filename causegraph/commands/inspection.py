@@ -9,9 +9,7 @@ from causegraph.commands.options import level_option, showing_cypher
 from causegraph.commands.printing.bow_ties import print_schema
 from causegraph.commands.printing.output import format_option, notice, print_rows
 from causegraph.commands.printing.stories import print_graph
-from causegraph.cypher.pasting import pasteable
 from causegraph.cypher.recipes import cookbook as recipes
-from causegraph.cypher.recipes import recipe_values
 from causegraph.errors import EMPTY
 from causegraph.library import Library
 
@@ -82,6 +80,12 @@ def _parameter(text: str) -> tuple[str, Any]:
         return name, value
 
 
+def _words(text: str) -> tuple[str, str]:
+    """As typed, so that 1.10 and null stay words. A JSON string loses its quotes."""
+    name, value = _parameter(text)
+    return name, value if isinstance(value, str) else text.partition("=")[2]
+
+
 _parameters_option = click.option(
     "--param",
     "-p",
@@ -115,7 +119,15 @@ def query(
 
 @click.command()
 @click.argument("name", required=False, type=click.Choice(list(recipes())), metavar="[NAME]")
-@_parameters_option
+@click.option(
+    "--param",
+    "-p",
+    "parameters",
+    metavar="NAME=VALUE",
+    type=_words,
+    multiple=True,
+    help="The words to look for. With none, the query chooses from the library.",
+)
 @click.option(
     "--show-cypher", is_flag=True, help="Print the query, ready to paste, and run nothing."
 )
@@ -135,15 +147,18 @@ def cookbook(
     """
     if not name:
         rows = [
-            {"name": r.name, "question": r.question, "parameters": " ".join(r.examples)}
+            {"name": r.name, "question": r.question, "parameters": " ".join(r.parameters)}
             for r in recipes().values()
         ]
         print_rows(rows, format)
         return
+    recipe = recipes()[name]
     if show_cypher:
-        click.echo(pasteable(*recipe_values(name, dict(parameters))))
-    else:
-        print_rows(library.cookbook(name, dict(parameters)), format)
+        click.echo(recipe.pasteable(dict(parameters)))
+        return
+    if not (rows := library.cookbook(name, dict(parameters))):
+        notice(f"Nothing found. {recipe.lack(dict(parameters))}")
+    print_rows(rows, format)
 
 
 COMMANDS = [show, list_, stats, query, cookbook]

@@ -7,10 +7,11 @@ from stories import flood, told
 
 from causegraph import Schema
 from causegraph.cypher import connection
+from causegraph.cypher.recipes import cookbook
 
 pytestmark = pytest.mark.slow
 
-QUERIES = sorted(Path(connection.__file__).parent.glob("[qc]*/*.cypher"))
+QUERIES = sorted(Path(connection.__file__).parent.glob("queries/*.cypher"))
 # Their job is the whole library, so they go through one of its labels.
 WHOLE = {
     *("any_document", "clusters", "conflicts", "corrections", "delete_unused_types"),
@@ -32,13 +33,17 @@ def others(numbers):
     return [told(f"other{n}", f"violin {n} -ENABLES-> concerto {n}", title=f"{n}") for n in numbers]
 
 
-def scans(session, path):
-    plan = session.run(f"EXPLAIN {path.read_text()}").consume().plan
+def scans(session, cypher):
+    plan = session.run(f"EXPLAIN {cypher}").consume().plan
     return [
         f"{each['operatorType'].partition('@')[0]} {each['args']['Details']}"
         for each in operators(plan)
         if "Scan" in each["operatorType"]
     ]
+
+
+def of_all_nodes(found):
+    return [each for each in found if each.startswith("AllNodes") or each.endswith(":Causegraph")]
 
 
 @pytest.fixture
@@ -52,10 +57,10 @@ def session(library):
 def test_no_query_scans_all_nodes(session):
     assert len(QUERIES) > 50
     for path in QUERIES:
-        found = scans(session, path)
-        assert not [s for s in found if s.startswith("AllNodes") or s.endswith(":Causegraph")], path
-        if path.parent.name == "queries" and path.stem not in WHOLE:
-            assert not found, path
+        found = scans(session, path.read_text())
+        assert not (of_all_nodes(found) if path.stem in WHOLE else found), path
+    for recipe in cookbook().values():
+        assert not of_all_nodes(scans(session, recipe.cypher)), recipe.name
 
 
 def test_the_profile_of_a_write_and_a_lookup_ignores_other_documents(library, monkeypatch):
