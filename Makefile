@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint docs setup
+.PHONY: demo test quick lint docs pictures setup
 
 setup: .venv/installed
 
@@ -12,14 +12,24 @@ setup: .venv/installed
 	touch $@
 
 demo: setup
-	$(BIN)/causegraph ingest examples
-	$(BIN)/causegraph explain freight-train-derailment.txt
-	$(BIN)/causegraph why "the axle broke" --top 1
-	$(BIN)/causegraph why "the town flooded" --top 3
-	$(BIN)/causegraph effects "the certificate expired" --top 3
-	$(BIN)/causegraph stops "the fire" --top 3
-	$(BIN)/causegraph chains "heavy rain" "the town flooded" --top 1
+	$(BIN)/causegraph ingest examples demo
+	$(BIN)/causegraph explain payments-outage.md
+	$(BIN)/causegraph why "a worker fell" --source demo/falls.csv --top 8
+	$(BIN)/causegraph induce --about "a worker fell" --source demo/falls.csv --name "demo falls"
+	$(BIN)/causegraph report --about "a worker fell" --source demo/falls.csv --output demo-falls.html
+	@echo 'Now open file://$(CURDIR)/demo-falls.html'
 	@echo 'Ask your own: $(BIN)/causegraph why "...". Neo4j runs until: $(BIN)/causegraph db stop'
+
+# The README's pictures, from a library of their own.
+pictures: export CAUSEGRAPH_HOME = $(CURDIR)/build/pictures
+pictures: export NEO4J_URI =
+pictures: setup
+	$(BIN)/causegraph ingest demo
+	$(BIN)/causegraph explain payments-outage.md --output docs/pictures/story.png
+	$(BIN)/causegraph why "a worker fell" --output docs/pictures/bow-tie.png
+	$(BIN)/causegraph induce --about "a worker fell" --name falls
+	$(BIN)/causegraph schemas show falls --output docs/pictures/schema.png
+	$(BIN)/causegraph db stop
 
 lint: setup
 	$(BIN)/ruff check .
