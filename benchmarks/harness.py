@@ -19,7 +19,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 # A child's peak memory counts its parent's, so a small process stands between the two.
 _PEAK = """import os, sys
 _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.executable, sys.argv[2:]), 0)
-open(sys.argv[1], "w").write(str(usage.ru_maxrss))
+open(sys.argv[1], "w").write(f"{usage.ru_maxrss} {usage.ru_utime + usage.ru_stime}")
 sys.exit(bool(status))"""
 _PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -59,6 +59,7 @@ class Figure:
 class Usage(NamedTuple):
     seconds: float
     gigabytes: float
+    cpu_seconds: float
 
 
 def _run(command: list[str], home: Path | None) -> float:
@@ -80,7 +81,8 @@ def causegraph(home: Path, *arguments: object) -> Usage:
     with tempfile.NamedTemporaryFile("r") as peak:
         command = sys.executable, "-m", "causegraph", *arguments
         seconds = python("-c", _PEAK, peak.name, *command, home=home)
-        return Usage(seconds, int(peak.read()) * _PEAK_UNIT / 1e9)
+        memory, cpu_seconds = map(float, peak.read().split())
+        return Usage(seconds, memory * _PEAK_UNIT / 1e9, cpu_seconds)
 
 
 @contextmanager

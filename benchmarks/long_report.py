@@ -29,7 +29,7 @@ def measure(folder: Path) -> Iterator[Figure]:
     with new_library(folder / "long") as library:
         for pages in 30, 300:
             write_pdf(path := folder / f"{pages}.pdf", pages)
-            seconds, memory = causegraph(library.server.home, "ingest", path)
+            seconds, memory, _ = causegraph(library.server.home, "ingest", path)
             graph = library.show(str(path))
             last = max(page for edge in graph.edges for page in graph.pages(edge.evidence))
             yield Figure(f"{pages} pages, in {memory:.1f} GB, last link on page {last}", seconds)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from causegraph.cypher.connection import Row
 from causegraph.cypher.database import Database
 from causegraph.cypher.keys import uid
 from causegraph.cypher.rows import PROPERTIES
@@ -33,6 +34,23 @@ def read_signed_graphs(
 ) -> Iterator[SignedGraph]:
     """Documents' graphs, with the `whole` vectors that are named, and their nodes' if `vectors`."""
     return _read(database, [uid("graph", id) for id in ids], whole, vectors)
+
+
+def _story_rows(database: Database, ids: Sequence[str], property: str) -> Iterator[Row]:
+    for some in chunks(ids, 5 * _BATCH):
+        uids = [uid("graph", id) for id in some]
+        yield from database.read("story_vectors", uids=uids, property=property)
+
+
+def read_vectors(database: Database, ids: Sequence[str], part: str) -> dict[str, Array]:
+    """One of the vectors of whole graphs, for the documents that have it."""
+    rows = _story_rows(database, ids, PROPERTIES[part])
+    return {row["id"]: np.array(row["vector"], np.float32) for row in rows if row["vector"]}
+
+
+def read_words(database: Database, ids: Sequence[str]) -> Iterator[str]:
+    """For each document, the names of its nodes, or failing those its title."""
+    return (" ".join(row["names"]) or row["title"] or "" for row in _story_rows(database, ids, ""))
 
 
 def nearest_uids(database: Database, index: str, vector: Array, limit: int) -> list[str]:

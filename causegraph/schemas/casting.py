@@ -1,7 +1,9 @@
 """Which event of a story plays which step of a schema. They must be of one kind."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+
+import numpy as np
 
 from causegraph.records.arrows import relation_of
 from causegraph.records.schema import Instance
@@ -15,6 +17,18 @@ _SAME_EVENT = 0.8  # Likewise, where they were read as of different kinds.
 _BROADER = 0.7  # What is left of a score if the event has only the kind above the step's.
 _WORDING = 0.5  # How much the cosine counts in choosing between steps.
 _OPPOSITE: dict[Side, Side] = {"before": "after", "after": "before"}
+
+
+def with_outcome(
+    plot: Plot, templates: Iterable[Template], vectors: Mapping[str, Array]
+) -> Iterator[Template]:
+    """A quick sieve, which keeps every schema whose outcome an event of the story could play."""
+    told = [vectors[key] for key, event in plot.events.items() if event.is_told]
+    kinds, rows = plot.told.keys() | plot.mentioned.keys(), np.array(told).T
+    for each in templates:
+        wordings = each.outcome_wordings if told else ()
+        if not kinds.isdisjoint(each.kin) or any((w @ rows).max() >= _SAME_SENSE for w in wordings):
+            yield each
 
 
 class Casting:

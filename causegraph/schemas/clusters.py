@@ -8,22 +8,16 @@ import numpy as np
 from causegraph.cypher.connection import Run
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
-from causegraph.cypher.signed_graphs import read_signed_graphs
+from causegraph.cypher.signed_graphs import read_words
 from causegraph.errors import NotFoundError
 from causegraph.ingest.upkeep import Upkeep
 from causegraph.records.schema_results import Cluster
-from causegraph.records.signed_graph import SignedGraph
 from causegraph.schemas import clustering
 from causegraph.schemas.similarity import check_method, story_matrix
 
 
-def _words(story: SignedGraph) -> str:
-    return " ".join(node.name for node in story.nodes) or story.title or ""
-
-
 def name_in_words(documents: Documents, ids: Sequence[str]) -> str:
-    words = map(_words, read_signed_graphs(documents.database, ids))
-    return clustering.names(words, [0] * len(ids))[0]
+    return clustering.names(read_words(documents.database, ids), [0] * len(ids))[0]
 
 
 class Clusters:
@@ -60,7 +54,7 @@ class Clusters:
     ) -> list[tuple[Cluster, list[float]]]:
         """Each cluster, with how typical each of its members is."""
         labels, typicality = clustering.cluster(vectors, k, seed)
-        names = clustering.names(map(_words, read_signed_graphs(self._database, ids)), labels)
+        names = clustering.names(read_words(self._database, ids), labels)
         found = []
         for number, name in enumerate(names):
             rows = sorted(np.flatnonzero(labels == number).tolist(), key=lambda at: -typicality[at])

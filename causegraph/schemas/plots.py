@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from causegraph.cypher.documents import Documents
-from causegraph.cypher.keys import uid
 from causegraph.cypher.kinds import Scores
+from causegraph.cypher.signed_graphs import read_vectors
 from causegraph.kinds.events import EventTable
 from causegraph.kinds.scheme import Assigned, Scheme
 from causegraph.models.text.words import impersonal, lemmas
@@ -211,10 +211,8 @@ class PlotReader:
 
     def plots(self, documents: Documents, events: Assigned, topics: bool = False) -> list[Plot]:
         """Of stored documents whose events have been read already."""
-        uids = [uid("graph", story.id) for story in events.table.stories]
-        rows = documents.database.read("topics", uids=uids) if topics else []
-        vectors = {r["id"]: np.array(r["topic"], np.float32) for r in rows if r["topic"]}
-        return self._plots(events, vectors)
+        ids = [story.id for story in events.table.stories if topics]
+        return self._plots(events, read_vectors(documents.database, ids, "text"))
 
     def stored(
         self, documents: Documents, ids: Iterable[str], topics: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from causegraph.records.schema_results import Resemblance
-from causegraph.schemas.casting import Casting
+from causegraph.schemas.casting import Casting, with_outcome
 from causegraph.schemas.plots import Plot
 from causegraph.schemas.templates import Template
 
@@ -118,18 +118,13 @@ def _match(casting: Casting) -> Match:
     return Match(casting, signals, casting.has_required_steps and not is_outranked)
 
 
-def _best_case(plot: Plot, template: Template) -> float:
-    """The score of a story on this topic that fits in every other way."""
-    return chance(_topic(plot, template)._replace(told=1, outcome=1, again=1, causes=1), True)
-
-
 def matches(plot: Plot, templates: Iterable[Template], least: float = 0) -> list[Match]:
     """The likeliest first. Each score stands alone, as a story may follow several schemas.
 
-    Those whose topic alone keeps them under the score `least` are left out.
+    Those whose outcome the story lacks are left out, if they could not score as much as `least`.
     """
     vectors = plot.vectors()
-    hopeful = (each for each in templates if not least or _best_case(plot, each) >= least)
+    hopeful = with_outcome(plot, templates, vectors) if least > _DISAGREEMENT else templates
     found = (_match(Casting(plot, template, vectors)) for template in hopeful)
     return sorted(found, key=lambda each: (-each.score, each.id))
 

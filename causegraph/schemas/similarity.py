@@ -8,7 +8,12 @@ import numpy as np
 
 from causegraph.cypher.documents import Documents
 from causegraph.cypher.keys import uid
-from causegraph.cypher.signed_graphs import nearest_uids, read_signed_graphs, read_with_vectors
+from causegraph.cypher.signed_graphs import (
+    nearest_uids,
+    read_signed_graphs,
+    read_vectors,
+    read_with_vectors,
+)
 from causegraph.errors import InputError
 from causegraph.kinds.keeping import KindKeeper
 from causegraph.models.embedding.sentences import Embedder
@@ -35,9 +40,9 @@ def story_matrix(documents: Documents, ids: Sequence[str], by: str) -> Any:
         return tfidf(graph.prose() for graph in documents.graphs(ids))
     if by == "feather":
         return np.array([feather(each) for each in read_signed_graphs(documents.database, ids)])
-    stories = read_signed_graphs(documents.database, ids, [PART_OF[by]])
+    vectors = read_vectors(documents.database, ids, PART_OF[by])
     nothing = np.zeros(Embedder.dimension, np.float32)
-    return np.array([story.whole.get(PART_OF[by], nothing) for story in stories])
+    return np.array([vectors.get(id, nothing) for id in ids])
 
 
 def similar_stories(

@@ -45,15 +45,23 @@ class Slot:
 
 @dataclass
 class Template:
-    """`topic` is the vector of the schema's description, or the mean of its documents'."""
+    """`topic` is the vector of the schema's description, or the mean of its documents'.
+
+    `kin` has the kinds of its outcomes, with those under them and those just above.
+    """
 
     schema: Schema
     slots: list[Slot]
     topic: Array
+    kin: set[str]
 
     @cached_property
     def outcomes(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.side == "outcome"]
+
+    @cached_property
+    def outcome_wordings(self) -> list[Array]:
+        return [slot.vectors for slot in self.outcomes if not slot.is_exact]
 
     @cached_property
     def is_named(self) -> bool:
@@ -161,4 +169,6 @@ def template_of(schema: Schema, topic: Array, reader: PlotReader) -> Template:
         if not slot.is_exact:
             kinds = slot.kinds - parts.sequels or slot.kinds
             slot.kinds = (kinds - parts.hazards) if kinds & parts.mishaps else kinds
-    return Template(schema, slots, topic)
+    own = {kind for slot in outcomes for kind in slot.kinds}
+    above = {parent for kind in own for parent in parts.tree.lineages[kind][1:2]}
+    return Template(schema, slots, topic, parts.tree.family(own) | above)

@@ -86,7 +86,7 @@ def test_a_bow_tie_leads_from_a_number_to_all_its_cases_and_back(new_library, sh
     page = show(new_library.report(about="the town flooded"))
     headings = {each.text for each in find(page, "h2")}
     assert {"Why: the town flooded", "Top causes", "Motifs", "Schemas", "Clusters"} < headings
-    centre, fix = named(page, ".box", "Outcome"), named(page, ".box", "Fix")
+    centre, fix = named(page, ".box", " cases"), named(page, ".box", "Fix")
     assert find(page, ".box")[0].location["x"] < centre.location["x"] < fix.location["x"]
 
     [top, *_] = new_library.summary("the town flooded").factors
@@ -116,6 +116,8 @@ def test_a_page_that_cannot_hold_everything_still_lists_every_case(library, show
     named(page, ".drawer button", "2023: 1").click()
     assert [each.text.split()[0] for each in find(page, ".drawer li")] == ["fall-3"]
     assert "falls" in find(page, ".bow-tie")[1].text
+    find(page, ".drawer a")[0].click()
+    assert find(page, ".text")[0].text == library.show("fall-3").text.strip()
 
 
 def test_a_document_with_no_links_says_so_beside_its_text(library, show):

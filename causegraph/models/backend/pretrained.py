@@ -25,7 +25,8 @@ def load_pretrained(
     with suppress(OSError, ValueError):
         return load(name, local_files_only=True, **options)
     with downloading(name):
-        log.info(f"Downloading {name}, once.")
+        if load is not _tokenizer:  # That is small, and follows its model.
+            log.info(f"Downloading {name}, once.")
         return load(name, **options)
 
 

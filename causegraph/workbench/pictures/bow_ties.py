@@ -32,8 +32,8 @@ def _column(boxes: Sequence[Box], left: int) -> list[Frame]:
 def bow_tie_drawing(bow_tie: BowTie) -> Drawing:
     """A spoke's box has the spoke's place among them as its key."""
     spokes, cases = bow_tie.spokes, len(bow_tie.cases)
-    centre = Box(CENTRE, bow_tie.name, "outcome", count=f"{cases:,} case{'s' * (cases != 1)}")
-    boxes = [Box(str(n), s.name, s.part, count=f"{len(s.cases):,}") for n, s in enumerate(spokes)]
+    centre = Box(CENTRE, bow_tie.name, "centre", tally=f"{cases:,} case{'s' * (cases != 1)}")
+    boxes = [Box(str(n), s.name, s.part, tally=f"{len(s.cases):,}") for n, s in enumerate(spokes)]
     sides = [[box for box in boxes if (box.part in LEFT) == is_left] for is_left in (True, False)]
     height = max(box_height(centre, _MIDDLE), _BETWEEN_ENDS * max(map(len, sides)) + _GAP)
     middle = Frame(_MARGIN + _SIDE + _REACH, -height // 2, _MIDDLE, height)

@@ -29,6 +29,7 @@ LOOKS = {
     "failed": Look("Did not work", -1, "#ffffff", "#93386b", radius=16, is_dashed=True),
     "ruled out": Look("Ruled out", -1, "#ffffff", "#666666", 1, is_dashed=True),
     "outcome": Look("Outcome", 0, "#fde3d3", "#a84400", 3.5),
+    "centre": Look("", 0, "#fde3d3", "#a84400", 3.5),
     "aftermath": Look("Aftermath", 1, "#e1f1fb", "#005a8e"),
     "fix": Look("Fix", 1, "#ddf5ec", "#006b4e", 2, 16),
     "proposal": Look("Proposal", 1, "#ffffff", "#006b4e", radius=16, is_dashed=True),
@@ -38,13 +39,13 @@ INKS = {1: "#44607a", -1: "#006b4e"}  # Of an arrow, by its sign.
 
 
 class Box(NamedTuple):
-    """`part` is a key of `LOOKS`. `note` follows its caption, and `count` its name."""
+    """`part` is a key of `LOOKS`. `note` follows its caption, and then `tally`."""
 
     key: str
     name: str
     part: str
     note: str = ""
-    count: str = ""
+    tally: str = ""
 
     @property
     def caption(self) -> str:

@@ -16,36 +16,58 @@ _GAP = 0.28  # Between layers, as a share of a box's width.
 _INCH = 72
 
 
-def _source(diagram: Diagram, width: int, heights: Sequence[int]) -> Iterator[str]:
-    yield f"digraph {{ rankdir=LR; ranksep={_GAP * width / _INCH}; nodesep=0.16;"
-    yield f'node [shape=box, fixedsize=true, label="", width={width / _INCH}];'
-    yield from (f"{at} [height={height / _INCH}];" for at, height in enumerate(heights))
+def _edges(diagram: Diagram) -> list[tuple[int, int, str]]:
+    """The places of the left and right box of each arrow, and its attributes."""
     number = {box.key: at for at, box in enumerate(diagram.boxes)}
-    sides = [LOOKS[box.part].side for box in diagram.boxes]
+    sides, edges = [LOOKS[box.part].side for box in diagram.boxes], []
     for at, arrow in enumerate(diagram.arrows):
         ends = number[arrow.source], number[arrow.target]
         first, second = (sides[end] for end in ends)
         # A fix is drawn after the trouble that it blocks, so its arrow runs back.
         is_back = first is not None and second is not None and first > second
         way = "none" if arrow.line == "tie" else "back" if is_back else "forward"
-        tail, head = ends[::-1] if is_back else ends
+        left, right = ends[::-1] if is_back else ends
         # The colour comes back in the output, and so says which arrow a path belongs to.
-        yield f'{tail} -> {head} [dir={way}, color="#{at:06x}{is_back:02x}"];'
-    if sides.count(0) == 1:
+        edges.append((left, right, f'dir={way}, color="#{at:06x}{is_back:02x}"'))
+    if sides.count(0) == 1:  # What follows the outcome lies after it, whatever it is joined to.
         centre = sides.index(0)
-        joined = {end for arrow in diagram.arrows for end in arrow[:2] if number[end] != centre}
-        beside = {
-            end for a in diagram.arrows if diagram.boxes[centre].key in a[:2] for end in a[:2]
-        }
-        for at in sorted(map(number.__getitem__, joined - beside)):
-            if sides[at] == 1:
-                yield f"{centre} -> {at} [style=invis, weight=0];"
+        apart = {right for _, right, _ in edges} - {b for a, b, _ in edges if a == centre}
+        edges += [(centre, at, "style=invis, weight=0") for at in sorted(apart) if sides[at] == 1]
+    return edges
+
+
+def _depth(edges: Sequence[tuple[int, int, str]]) -> int:
+    """The number of boxes on the longest chain, with each loop cut where it closes."""
+    depths: dict[int, int] = {}
+
+    def depth(box: int) -> int:
+        if box not in depths:
+            depths[box] = 0
+            depths[box] = 1 + max((depth(b) for a, b, _ in edges if a == box), default=0)
+        return depths[box]
+
+    return max((depth(left) for left, _, _ in edges), default=1)
+
+
+def _source(
+    edges: Sequence[tuple[int, int, str]], width: int, heights: Sequence[int]
+) -> Iterator[str]:
+    yield f"digraph {{ rankdir=LR; ranksep={_GAP * width / _INCH}; nodesep=0.16;"
+    yield f'node [shape=box, fixedsize=true, label="", width={width / _INCH}];'
+    yield from (f"{at} [height={height / _INCH}];" for at, height in enumerate(heights))
+    yield from (f"{left} -> {right} [{attributes}];" for left, right, attributes in edges)
     yield "}"
 
 
-def _drawn(diagram: Diagram, width: int) -> Drawing:
+def in_layers(diagram: Diagram) -> Drawing:
+    """Its boxes are as wide as lets it fit a page, so long as their names can be read."""
+    if not diagram.boxes:
+        return Drawing(diagram)
+    layers = _depth(edges := _edges(diagram))
+    fitting = (PAGE_WIDTH - 4 * _MARGIN) / (layers + _GAP * (layers - 1))
+    width = int(min(max(fitting, _NARROWEST), _WIDEST)) // 2 * 2
     heights = [box_height(box, width) for box in diagram.boxes]
-    graph = pygraphviz.AGraph(string="\n".join(_source(diagram, width, heights)))
+    graph = pygraphviz.AGraph(string="\n".join(_source(edges, width, heights)))
     plain = graph.draw(format="plain", prog="dot").decode().replace("\\\n", "")
     [_, _, across, down], *rows = map(str.split, plain.splitlines())
 
@@ -69,12 +91,3 @@ def _drawn(diagram: Diagram, width: int) -> Drawing:
         [frames[at] for at in range(len(diagram.boxes))],
         [paths[at] for at in range(len(diagram.arrows))],
     )
-
-
-def in_layers(diagram: Diagram) -> Drawing:
-    """Its boxes are as wide as lets it fit a page, so long as their names can be read."""
-    if not diagram.boxes:
-        return Drawing(diagram)
-    if (drawing := _drawn(diagram, _WIDEST)).width <= PAGE_WIDTH:
-        return drawing
-    return _drawn(diagram, max(_WIDEST * PAGE_WIDTH // drawing.width - 2, _NARROWEST) // 2 * 2)

@@ -62,7 +62,7 @@ def lines_of(text: str, room: float, size: int = SIZE, most: int = _MOST_LINES) 
 def box_lines(box: Box, width: int) -> tuple[list[str], list[str]]:
     """The lines of its caption, which is bold and so a tenth wider, and those of its name."""
     room = width - 2 * PADDING
-    caption = " · ".join(filter(None, (box.caption, box.count)))
+    caption = " · ".join(filter(None, (box.caption, box.tally)))
     return lines_of(caption, room / 1.12, CAPTION_SIZE), lines_of(box.name, room)
 
 

@@ -161,6 +161,9 @@ def painted(title: str, drawing: Drawing, bow_tie: BowTie | None, format: str) -
     heading = lettering.lines_of(title, width / 1.12, _TITLE_SIZE, 2)
     notes = [*(bow_tie.remarks if bow_tie else ()), *_legend(drawing.diagram.arrows, bool(bow_tie))]
     notes = notes if drawing.frames else ["No causal story was found in it."]
+    totals = tally(bow_tie.cases, periods_of(bow_tie.cases)) if bow_tie else []
+    if any(0 < total < min(FEW_CASES, max(totals)) for total in totals):
+        notes.append("A grey column stands on very few cases.")
     footer = lettering.lines_of(" ".join(notes), width, CAPTION_SIZE)
     top = _MARGIN + 26 * len(heading) + 14
     size = width + 2 * _MARGIN, top + height + 14 + CAPTION_LEADING * len(footer) + _MARGIN

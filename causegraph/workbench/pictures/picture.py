@@ -18,6 +18,10 @@ from causegraph.workbench.pictures.stories import story_drawing
 from causegraph.workbench.public_names import public_name, scope
 
 
+def _title(bow_tie: BowTie) -> str:
+    return bow_tie.name[:1].upper() + bow_tie.name[1:]
+
+
 @dataclass
 class Picture:
     title: str
@@ -34,13 +38,13 @@ class Picture:
         if not bow_tie.cases:
             raise InputError("There is no case to draw. Change the event or the filters.")
         bow_tie.remarks += filter(None, [scope((), only)])
-        return cls(bow_tie.name[:1].upper() + bow_tie.name[1:], bow_tie_drawing(bow_tie), bow_tie)
+        return cls(_title(bow_tie), bow_tie_drawing(bow_tie), bow_tie)
 
     @classmethod
     def of_schema(cls, following: Following) -> Self:
         if (bow_tie := following.bow_tie()).spokes:
-            return cls(bow_tie.name, bow_tie_drawing(bow_tie), bow_tie)
-        return cls(bow_tie.name, schema_drawing(following.schema, following.parts))
+            return cls(_title(bow_tie), bow_tie_drawing(bow_tie), bow_tie)
+        return cls(_title(bow_tie), schema_drawing(following.schema, following.parts))
 
     def save(self, file: str | Path) -> None:
         """As SVG or PNG, by the end of the file's name."""

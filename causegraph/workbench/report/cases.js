@@ -20,7 +20,7 @@ const periodName = ([first, last]) => (first === last ? first : `${first} to ${l
 function documentLink(at, place) {
   const story = report.documents[at];
   const name = story.title ?? story.id;
-  return story.story ? element("a", { href: `#${at}${place ? `/${encodeURIComponent(place)}` : ""}` }, name) : name;
+  return story.story || story.text ? element("a", { href: `#${at}${place ? `/${encodeURIComponent(place)}` : ""}` }, name) : name;
 }
 
 function caseLines({ document: at, words, quote, place, page }) {
@@ -40,11 +40,11 @@ function openCases(title, cases, periods = []) {
   const buttons = [["All", cases], ...periods.map((period) => [periodName(period), within(cases, period)])].map(([name, own]) => {
     const onclick = ({ currentTarget }) => {
       for (const each of buttons) each.setAttribute("aria-pressed", each === currentTarget);
-      const [cut, absent] = [own.filter((each) => each.isCut), own.filter((each) => !report.documents[each.document].story)];
+      const [cut, absent] = [own.filter((each) => each.isCut), own.filter((each) => !("text" in report.documents[each.document]))];
+      const lacks = [cut.length && `the quote of ${number(cut.length)}`, absent.length && `the whole text of ${number(absent.length)}`].filter(Boolean);
       fill(body,
         own.length === 0 && note("There is no case in this period."),
-        absent.length > 0 && note(`To keep this file small, it lacks the whole text of ${number(absent.length)} of these`,
-          cut.length > 0 && `, and the quote of ${number(cut.length)}`, ". “causegraph report ID” shows any one."),
+        lacks.length > 0 && note(`To keep this file small, it lacks ${lacks.join(" and ")} of these. “causegraph report ID” shows any one.`),
         inParts(own, caseLines));
     };
     return element("button", { onclick }, `${name}: ${number(own.length)}`);

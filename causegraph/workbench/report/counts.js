@@ -33,8 +33,8 @@ function barsOf(summary) {
 }
 
 function bowTie(summary) {
-  const things = [...summary.spokes, { ...summary, part: "outcome" }].map(withCases);
-  for (const each of things) each.count = each.part === "outcome" ? counted(each.cases.length, "case") : number(each.cases.length);
+  const things = [...summary.spokes, { ...summary, part: "centre" }].map(withCases);
+  for (const each of things) each.count = each.part === "centre" ? counted(each.cases.length, "case") : number(each.cases.length);
   const open = (at) => openCases(things[at].name, things[at].cases, summary.periods);
   return element("div", { class: "bow-tie" },
     element("div", {},

@@ -9,6 +9,18 @@ function schemaList(schemas) {
   });
 }
 
+function heading(story, ...facts) {
+  return [
+    report.library && element("a", { href: "#" }, "← The whole library"),
+    element("h1", { tabindex: -1 }, story.title ?? story.id),
+    note([story.id, story.date, ...facts].filter(Boolean).join(" · "))];
+}
+
+function showText(main, story) {
+  fill(main, element("article", {}, heading(story), element("div", { class: "text" }, story.text),
+    note("To keep this file small, this document has no picture here. “causegraph report ID” draws it.")));
+}
+
 // `wanted` is the id of a link or a node to start at.
 function showDocument(main, story, wanted) {
   const nodes = story.nodes.map(([id, name, part, note, spans]) => ({ id, name, part, note, spans }));
@@ -32,8 +44,8 @@ function showDocument(main, story, wanted) {
   function chooseNode(node) {
     const hadFocus = reader.chosen.contains(document.activeElement);
     const own = links.filter((link) => link.from === node || link.to === node);
-    const heading = element("p", {}, element("b", {}, node.name), element("span", { class: "note" }, ` (${node.id})`));
-    reader.show(heading, [], [node.spans], own.length ? own.map(linkButton) : note("No link was found for it."));
+    const title = element("p", {}, element("b", {}, node.name), element("span", { class: "note" }, ` (${node.id})`));
+    reader.show(title, [], [node.spans], own.length ? own.map(linkButton) : note("No link was found for it."));
     if (hadFocus) reader.chosen.querySelector("button")?.focus({ preventScroll: true });
   }
 
@@ -47,9 +59,7 @@ function showDocument(main, story, wanted) {
   const hasStory = story.story.boxes.length > 0;
   fill(main,
     element("article", {},
-      report.library && element("a", { href: "#" }, "← The whole library"),
-      element("h1", { tabindex: -1 }, story.title ?? story.id),
-      note([story.id, story.date, counted(links.length, "link")].filter(Boolean).join(" · ")),
+      heading(story, counted(links.length, "link")),
       links.length === 0 && element("p", { class: "empty" }, "No causal link was found in this document."),
       hasStory && [drawn(story.story), note(story.story.boxes.length < nodes.length && `The leading ${story.story.boxes.length} of its ${number(nodes.length)} events.`, legend(story.story, ...story.sections.map((each) => each[1])))],
       links.length > 0 && [

@@ -22,7 +22,7 @@ function documentList() {
   const box = element("input", { type: "search", placeholder: "Search titles and text", "aria-label": "Search the documents" });
   const [status, list] = [element("p", { class: "note", role: "status" }), element("div", {})];
   const every = report.documents.map((_, at) => at);
-  const absent = report.documents.filter((story) => !story.story).length;
+  const absent = report.documents.filter((story) => !("text" in story)).length;
   box.oninput = () => {
     const words = box.value.trim().toLowerCase();
     const has = ({ id, title, text }) => [id, title, text].some((part) => part?.toLowerCase().includes(words));

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from causegraph.cypher.connection import Row
 from causegraph.cypher.documents import Documents
@@ -30,8 +31,8 @@ from causegraph.workbench.report.documents import document_data
 from causegraph.workbench.report.page import page
 
 _ROWS, _EVENTS = 15, 6
-_PAGE_BYTES, _QUOTE_BYTES = 9_500_000, 4_000_000
-_WHOLE_DOCUMENTS = 1500  # Each is read in full and laid out, which is most of a page's time.
+_PAGE_BYTES, _QUOTE_BYTES = 9_500_000, 3_000_000
+_WHOLE_DOCUMENTS = 1000  # Each is read in full and laid out, which is most of a page's time.
 _WHY = WalkRules("why", top=_ROWS)
 
 
@@ -99,14 +100,29 @@ class Reports:
         }
         library |= lists.data(_QUOTE_BYTES)
         listed = _listed(list(stories.values()))
-        room = _PAGE_BYTES - _size([library, listed])
-        wanted = list(dict.fromkeys([*lists.cited(), *stories]))[:_WHOLE_DOCUMENTS]
-        for graph in self.documents.graphs(wanted):
-            if (room := room - _size(whole := document_data(graph, followings))) < 0:
-                break
-            listed[numbers[graph.id]] |= whole
+        self._fill(
+            listed, stories, lists.cited(), followings, _PAGE_BYTES - _size([library, listed])
+        )
         title = f"Reports of {' or '.join(about)}" if about else "Causes in the library"
         return page(title, listed, library)
+
+    def _fill(
+        self,
+        listed: Sequence[Row],
+        stories: Mapping[str, Story],
+        cited: Sequence[str],
+        followings: Sequence[Following],
+        room: int,
+    ) -> None:
+        """Give the best cited documents their pictures, and the next their text, while it fits."""
+        rows, wanted = dict(zip(stories, listed, strict=True)), [*dict.fromkeys([*cited, *stories])]
+        graphs = self.documents.graphs(wanted[:_WHOLE_DOCUMENTS])
+        wholes = ((graph.id, document_data(graph, followings)) for graph in graphs)
+        texts = ((id, {"text": stories[id].text}) for id in wanted[_WHOLE_DOCUMENTS:])
+        for id, data in chain(wholes, texts):
+            if (room := room - _size(data)) < 0:
+                return
+            rows[id] |= data
 
     def _events(
         self, about: Sequence[str], only: Filter, events: Sequence[Assigned], scheme: Scheme

@@ -6,9 +6,10 @@ function route() {
   const story = report.documents[report.library ? at : 0];
   const [library, main] = ["library", "document"].map((id) => document.getElementById(id));
   if (!library.hidden) libraryPlace = { page: scrollY, drawer: drawer.scrollTop, focus: document.activeElement };
-  [library.hidden, main.hidden] = [Boolean(story?.story), !story?.story];
+  [library.hidden, main.hidden] = [Boolean(story), !story];
   if (library.hidden) {
-    showDocument(main, story, decodeURIComponent(wanted ?? ""));
+    if (story.story) showDocument(main, story, decodeURIComponent(wanted ?? ""));
+    else showText(main, story);
     if (report.library) main.querySelector("h1").focus();
     return scrollTo(0, 0);
   }
