@@ -117,7 +117,7 @@ def test_a_page_that_cannot_hold_everything_still_lists_every_case(library, show
     assert [each.text.split()[0] for each in find(page, ".drawer li")] == ["fall-3"]
     assert "falls" in find(page, ".bow-tie")[1].text
     find(page, ".drawer a")[0].click()
-    assert find(page, ".text")[0].text == library.show("fall-3").text.strip()
+    assert find(page, ".text")[0].text == library.show("fall-3").text
 
 
 def test_a_document_with_no_links_says_so_beside_its_text(library, show):
