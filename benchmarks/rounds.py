@@ -11,7 +11,8 @@ import torch
 from torch import Tensor
 
 from benchmarks.harness import Figure
-from causegraph import Extractor
+from causegraph.models import folder
+from causegraph.models.ilif.loading import load_network
 from causegraph.models.ilif.pairs import Events
 from causegraph.models.ilif.rounds import Ilif, Rounds
 
@@ -45,7 +46,7 @@ def _best(work: Callable[[], object]) -> float:
 
 @torch.inference_mode()
 def measure() -> Iterator[Figure]:
-    linker = Extractor(device="cpu").networks.ilif.linker
+    linker = load_network(folder.SHIPPED).eval().linker
     cause, effect, *_ = linker.pairs.event.weight.chunk(4)
     own = torch.randn(1, _EVENTS, cause.shape[1], generator=torch.Generator().manual_seed(0))
     places = torch.arange(_EVENTS)[None]

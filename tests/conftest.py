@@ -16,7 +16,7 @@ from causegraph import Extractor, Library
 from causegraph.cli import main
 from causegraph.models.embedding.sentences import Embedder
 from causegraph.models.generator.config import GeneratorConfig
-from causegraph.models.ilif.network import IlifConfig
+from causegraph.models.ilif.config import IlifConfig
 from causegraph.models.networks import Networks
 from causegraph.models.text.words import lemmas
 from causegraph.records.signed_graph import unit

@@ -93,7 +93,7 @@ def train(
 
     from causegraph.loader.corpora.maven import read_maven
     from causegraph.models.backend.pretrained import writes_text
-    from causegraph.models.ilif.network import IlifConfig
+    from causegraph.models.ilif.config import IlifConfig
     from causegraph.training import generator_recipe, recipe
 
     kind = extractor or kind or ("generator" if base and writes_text(base) else "ilif")

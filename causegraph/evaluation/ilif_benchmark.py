@@ -17,7 +17,8 @@ from causegraph.loader.corpora.article import Article
 from causegraph.loader.corpora.eventstoryline import clean, read_eventstoryline
 from causegraph.loader.corpora.maven import read_maven
 from causegraph.models.backend.precision import choose_device
-from causegraph.models.ilif.rounds import IlifSettings, cause_probability
+from causegraph.models.ilif.config import IlifSettings
+from causegraph.models.ilif.rounds import cause_probability
 from causegraph.training.loop import Checkpoint, Schedule, fingerprint, fit
 from causegraph.training.metrics import prf
 

@@ -9,11 +9,11 @@ from torch import Tensor, nn
 
 from causegraph.loader.corpora.article import Article
 from causegraph.models.ilif.batch import Batch, Words
+from causegraph.models.ilif.config import IlifSettings
 from causegraph.models.ilif.encoder import Encoder
 from causegraph.models.ilif.layers import Dropout
 from causegraph.models.ilif.linker import Linker, Links
 from causegraph.models.ilif.pairs import Events
-from causegraph.models.ilif.rounds import IlifSettings
 from causegraph.models.text.passage import Window
 from causegraph.training.losses import flag_loss, ilif_loss
 from causegraph.training.targets import IGNORE

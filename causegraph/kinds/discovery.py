@@ -19,6 +19,19 @@ _LEAST_DOCUMENTS = 3
 _MOST_PHRASES = 500
 _LONGEST = 4  # Words in a phrase.
 _SYNONYM = 0.88  # The least cosine of two phrases of one kind.
+_VAGUE = frozenset(  # Function words, numbers, and verbs that say little alone.
+    """about above across after against along among around as at before behind below beneath beside
+    between beyond by down during for from in into near of off on onto out over per since through
+    throughout to toward towards under until up upon via with within without and because but if nor
+    or so than then though unless when where whether while he she it we you they me him us them your
+    himself herself itself themselves who whom whose which what how why there here can cannot could
+    may might must should will would no not never none nothing all another any anything both each
+    either enough every few first last least less many more most much neither next other others own
+    same several some someone something such again almost already also always back even just now
+    often once only still together too very well yet one two three four five six seven eight nine
+    ten twelve twenty hundred became become call done found get give go keep made move put see
+    seem seemed show take top bottom front side part full""".split()  # noqa: SIM905
+)
 
 
 class Stray(NamedTuple):
@@ -73,10 +86,8 @@ def _phrases(stray: Stray) -> Iterator[str]:
 
 def _is_telling(phrase: str) -> bool:
     """It must say what happened to what. "Stepped on" does not, nor does "began to pull"."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # noqa: PLC0415 - It is slow.
-
     words = phrase.removeprefix("not: ").split()
-    telling = [word not in ENGLISH_STOP_WORDS and len(word) > 1 for word in words]
+    telling = [word not in _VAGUE and len(word) > 1 for word in words]
     is_whole = telling[-1] and (telling[0] or is_denied(words[0])) and words[1:-1] != ["to"]
     return sum(telling) >= 2 and is_whole
 

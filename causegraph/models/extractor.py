@@ -1,7 +1,6 @@
 """Documents in, causal graphs out."""
 
 import re
-import shutil
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from causegraph.errors import InputError, OnError, reraise
 from causegraph.models import folder
+from causegraph.models.backend.devices import device_type
 from causegraph.models.generator.config import Condition, Settings, Style
 from causegraph.models.generator.prompt import answered_questions, questions_key
 from causegraph.models.text.boilerplate import without_boilerplate
@@ -26,15 +26,6 @@ PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 
 _REVISION = 6  # Raise this when the same weights and settings would give another graph.
 _GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
-
-
-def _is_gpu(device: str) -> bool:
-    """PyTorch is slow to import, so it is asked only where NVIDIA's driver is installed."""
-    if device == "cpu" or (device == "auto" and not shutil.which("nvidia-smi")):
-        return False
-    from causegraph.models.backend.precision import choose_device
-
-    return choose_device(device).type != "cpu"
 
 
 class Extractor:
@@ -76,7 +67,9 @@ class Extractor:
         if name == "auto":
             name = "both" if len(given) == 2 else "generator" if "generator" in given else "ilif"
         if "ilif" not in given:
-            given["ilif"] = folder.SHIPPED_BY_NAME["large" if _is_gpu(device) else "base"]
+            given["ilif"] = folder.SHIPPED_BY_NAME[
+                "large" if device_type(device) != "cpu" else "base"
+            ]
         self.arguments: dict[str, Any] = {  # These make its like in another process.
             "model": list(map(folder.portable, given.values())),
             "threshold": threshold,
@@ -123,7 +116,7 @@ class Extractor:
                 )
             self.provenance["llm"] = llm_model
         if device not in ("auto", "cpu"):
-            self.device = self.networks.device.type  # An absent device is refused at once.
+            self.device = self.networks.device  # An absent device is refused at once.
 
     def _check_taught(self) -> None:
         config = folder.generator_config(self.generator_folder)
@@ -136,7 +129,7 @@ class Extractor:
 
     @cached_property
     def networks(self) -> "Networks":
-        """PyTorch is imported here, so a run that extracts nothing never waits for it."""
+        """Their code is imported here, so a run that extracts nothing never waits for it."""
         from causegraph.models.networks import Networks
 
         return Networks(self)
@@ -144,7 +137,7 @@ class Extractor:
     def batch_characters(self) -> int:
         """How much text to give it at once."""
         is_writing = "networks" in vars(self) and "generator" in self.provenance
-        on_gpu = is_writing and self.networks.device.type != "cpu"
+        on_gpu = is_writing and self.networks.device != "cpu"
         return BATCH_CHARACTERS * (_GPU_BATCHES if on_gpu else 1)
 
     def __call__(self, documents: Sequence[Document], on_error: OnError = reraise) -> list[Graph]:

@@ -1,7 +1,7 @@
 """The networks behind an `Extractor`, and the steps from a text to its graph.
 
-This is the way into PyTorch. The generator and the LLM's client are slow to import too, so
-each is imported when it is first used.
+PyTorch, the generator and the LLM's client are slow to import, so each is imported when it is
+first used. iLIF on a CPU needs none of them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,14 +9,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from causegraph.errors import InputError, OnError
-from causegraph.models.backend.precision import choose_device, reading_precision
+from causegraph.models.backend.devices import device_type, reading_precision
 from causegraph.models.drafts.draft import Draft
 from causegraph.models.drafts.fusion import fuse
 from causegraph.models.ilif.answers import Reading
 from causegraph.models.ilif.compiled import load_int8
 from causegraph.models.ilif.decode import draft, with_roles, with_types
-from causegraph.models.ilif.network import IlifNetwork
 from causegraph.models.ilif.reading import Reader
+from causegraph.models.ilif.runner import Runner
 from causegraph.records.graph import Document, Graph
 
 if TYPE_CHECKING:
@@ -30,23 +30,25 @@ _PASSAGE_WORDS = 220  # A shorter text's story is seldom in pieces, so faint lin
 class Networks:
     def __init__(self, extractor: "Extractor") -> None:
         self._extractor = extractor
-        self.device = choose_device(extractor.device)
+        self.device = device_type(extractor.device)
 
     @cached_property
-    def ilif(self) -> IlifNetwork:
+    def ilif(self) -> Runner:
         """It also types the events that the other extractors find."""
         precision = reading_precision(self.device, self._extractor.precision)
         if precision == "int8":
             return load_int8(self._extractor.folder)
+        from causegraph.models.ilif.eager import EagerNetwork
         from causegraph.models.ilif.loading import load_network
 
-        return load_network(self._extractor.folder).for_inference(self.device.type, precision)
+        network = load_network(self._extractor.folder)
+        return EagerNetwork(network.for_inference(self.device, precision))
 
     @cached_property
     def generator(self) -> "GeneratorNetwork":
         from causegraph.models.generator.network import load_generator
 
-        return load_generator(self._extractor.generator_folder).for_inference(self.device.type)
+        return load_generator(self._extractor.generator_folder).for_inference(self.device)
 
     @cached_property
     def _llm(self) -> "FewShotReader":

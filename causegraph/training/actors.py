@@ -10,9 +10,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from causegraph.models.backend.padding import pad
 from causegraph.models.ilif.actors import REACH, ActorHead, actor_features, sure_spans
-from causegraph.models.ilif.batch import Words
+from causegraph.models.ilif.eager import window_batches
 from causegraph.models.ilif.network import IlifNetwork
-from causegraph.models.ilif.reading import window_batches
 from causegraph.models.text.passage import Passage, Window, split_words
 from causegraph.records.graph import Graph
 from causegraph.training.loop import Schedule, fit
@@ -80,7 +79,7 @@ def _logits(head: ActorHead, batch: Sequence[Example]) -> Tensor:
     sentence = pad([each.sentence for each in batch], -1, features.device)
     triggers = torch.tensor([each.trigger for each in batch], device=features.device)
     rows = torch.arange(len(batch), device=features.device)
-    logits: Tensor = head(features, Words(sentence >= 0, sentence, sentence), rows, triggers)
+    logits: Tensor = head(head.word(features), sentence, rows, triggers)
     return logits
 
 
@@ -102,9 +101,11 @@ def score_actors(head: ActorHead, examples: Sequence[Example]) -> dict[str, floa
     """An agent or a patient is right if it ends at the labelled one's last word."""
     both = [
         (ours, theirs)
-        for found, example in zip(sure_spans(_logits(head, examples)), examples, strict=True)
+        for found, example in zip(
+            sure_spans(_logits(head, examples)).tolist(), examples, strict=True
+        )
         for ours, theirs in zip(found, example.spans, strict=True)
     ]
-    right = sum(bool(ours and ours[1] == theirs[1]) for ours, theirs in both)
-    given, wanted = sum(bool(ours) for ours, _ in both), sum(any(theirs) for _, theirs in both)
+    right = sum(bool(any(ours) and ours[1] == theirs[1]) for ours, theirs in both)
+    given, wanted = sum(any(ours) for ours, _ in both), sum(any(theirs) for _, theirs in both)
     return prf(right, given, right, wanted)

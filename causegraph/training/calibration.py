@@ -9,8 +9,8 @@ from causegraph.models.drafts.draft import Draft
 from causegraph.models.drafts.fusion import fuse
 from causegraph.models.generator.config import GeneratorConfig
 from causegraph.models.ilif.answers import Reading
+from causegraph.models.ilif.config import IlifConfig
 from causegraph.models.ilif.decode import draft
-from causegraph.models.ilif.network import IlifConfig
 from causegraph.records.graph import Graph
 from causegraph.training.metrics import ReferenceAlignment, score_links
 

@@ -10,7 +10,8 @@ from torch.nn import functional
 from causegraph.errors import ModelError
 from causegraph.models.backend.padding import pad
 from causegraph.models.ilif.batch import Batch
-from causegraph.models.ilif.namer import END
+from causegraph.models.ilif.eager import EagerNetwork
+from causegraph.models.ilif.naming import END, write_names
 from causegraph.models.ilif.network import IlifNetwork, Output
 from causegraph.models.ilif.rounds import cause_probability
 from causegraph.training.losses import Weights, class_loss
@@ -87,13 +88,15 @@ def _name_loss(
 ) -> Tensor:
     """The student learns the teacher's best name for each likely event."""
     assert student.namer and teacher.namer
-    events, reward = theirs.events, teacher.config.name_reward
+    events = theirs.events
     rows, places = (events.mask & (events.weight > _WORTH_NAMING)).nonzero().T
     if not len(rows):
         return ours.vectors.new_zeros(())
     triggers = events.index[rows, places]
     with torch.no_grad():
-        names = teacher.namer.write(theirs.vectors, batch.words, rows, triggers, reward)
+        words = teacher.namer.word(theirs.vectors)
+    given = {"words": words, "sentences": batch.sentence, "rows": rows, "triggers": triggers}
+    names = write_names(EagerNetwork(teacher), {name: x.cpu().numpy() for name, x in given.items()})
     steps = pad([[*name, END] for name in names], IGNORE, rows.device)
     logits = student.namer(ours.vectors, batch.words, rows, triggers, steps.clamp(min=0))
     return class_loss(logits, steps)

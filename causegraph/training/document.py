@@ -9,10 +9,12 @@ from torch import Tensor
 
 from causegraph.models.backend.padding import by_size
 from causegraph.models.ilif.answers import Reading
-from causegraph.models.ilif.document import OUTCOME, DocumentNetwork, Outline, Verdict, stacked
+from causegraph.models.ilif.document import DocumentNetwork, OutlineBatch, Verdict, stacked
+from causegraph.models.ilif.eager import EagerNetwork
+from causegraph.models.ilif.inputs import Arrays
 from causegraph.models.ilif.network import IlifNetwork
 from causegraph.models.ilif.nodes import make_node
-from causegraph.models.ilif.outline import WINDOW_FACTS, Outliner
+from causegraph.models.ilif.outline import OUTCOME, WINDOW_FACTS, Outliner
 from causegraph.models.ilif.reading import Reader
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import ROLES
@@ -41,7 +43,7 @@ class Answers:
     traits: Tensor
 
 
-Lesson = tuple[Outline, Answers]
+Lesson = tuple[Arrays, Answers]
 
 
 def lessons(reading: Reading, graph: Graph) -> Iterator[Lesson]:
@@ -101,15 +103,15 @@ def verdict_loss(verdict: Verdict, answers: Answers) -> Tensor:
 
 def fit_document(network: DocumentNetwork, taught: Sequence[Lesson], schedule: Schedule) -> None:
     device = next(network.parameters()).device
-    sizes = sum(len(outline.mask) ** 2 for outline, _ in taught)
+    sizes = sum(len(outline["mask"]) ** 2 for outline, _ in taught)
     budget = min(_PAIRS_PER_STEP, sizes // _FEWEST_STEPS)
 
     def batches(chance: random.Random) -> list[list[Lesson]]:
         shuffled = chance.sample(taught, len(taught))
-        return list(by_size(shuffled, lambda lesson: len(lesson[0].mask) ** 2 + 100, budget))
+        return list(by_size(shuffled, lambda lesson: len(lesson[0]["mask"]) ** 2 + 100, budget))
 
     def loss(batch: list[Lesson]) -> Tensor:
-        outline = Outline.batch([outline for outline, _ in batch], device)
+        outline = OutlineBatch.of([outline for outline, _ in batch], device)
         forgotten = torch.rand(outline.pairs.shape, device=device) < _FORGOTTEN_PAIRS / 2
         facts = outline.pair_facts.clone()
         facts[..., :WINDOW_FACTS] *= ~(forgotten | forgotten.mT)[..., None]
@@ -131,7 +133,7 @@ def fit_document(network: DocumentNetwork, taught: Sequence[Lesson], schedule: S
 def train_document(network: IlifNetwork, graphs: Sequence[Graph], schedule: Schedule) -> None:
     assert network.document
     torch.manual_seed(schedule.seed)
-    with Reader(network.eval(), _MASKED_TOKENS, windows_only=True) as reader:
+    with Reader(EagerNetwork(network.eval(), _MASKED_TOKENS), windows_only=True) as reader:
         readings = reader.start([g.text for g in graphs], [g.headings for g in graphs])()
     pairs = zip(readings, graphs, strict=True)
     if taught := [lesson for reading, graph in pairs for lesson in lessons(reading, graph)]:

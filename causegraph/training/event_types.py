@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from causegraph.loader.corpora.article import Article
+from causegraph.models.ilif.eager import window_batches
 from causegraph.models.ilif.network import IlifNetwork
-from causegraph.models.ilif.reading import window_batches
 from causegraph.training.loop import Schedule, fit
 from causegraph.training.metrics import prf
 

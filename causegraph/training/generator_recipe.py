@@ -13,6 +13,7 @@ from causegraph.models.generator.config import Condition, GeneratorConfig, Setti
 from causegraph.models.generator.drafting import drafts
 from causegraph.models.generator.network import GeneratorNetwork, load_generator
 from causegraph.models.generator.prompt import answered_questions, has_types, questions_key
+from causegraph.models.ilif.eager import EagerNetwork
 from causegraph.models.ilif.loading import load_network
 from causegraph.models.ilif.reading import read
 from causegraph.records.graph import Graph
@@ -54,7 +55,7 @@ def train(
         GeneratorNetwork(start) if isinstance(start, GeneratorConfig) else load_generator(start)
     )
     config = network.to_device(device).config
-    tagger = load_network(folder.SHIPPED).for_inference(device)
+    tagger = EagerNetwork(load_network(folder.SHIPPED).for_inference(device))
     typed = [
         graph
         for number, graph in enumerate(taught if any(map(has_types, conditions)) else [])

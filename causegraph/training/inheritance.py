@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from causegraph.models.ilif.eager import window_batches
 from causegraph.models.ilif.network import IlifNetwork
-from causegraph.models.ilif.reading import window_batches
 
 _SAMPLE_CHARACTERS = 100_000
 _OWN_PARTS = "encoder.", "norm.", "actors.", "event_type."  # These read other depths.

@@ -1,6 +1,6 @@
 """Find a node's label among the words of a window, so that the namer can be taught to write it."""
 
-from causegraph.models.ilif.namer import END, FIRST_WORD, JOINING_WORDS, LONGEST_NAME
+from causegraph.models.ilif.naming import END, FIRST_WORD, JOINING_WORDS, LONGEST_NAME
 from causegraph.models.text.passage import Window, split_words
 
 

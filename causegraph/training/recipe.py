@@ -13,8 +13,10 @@ from causegraph.loader.corpora.article import Article
 from causegraph.models import folder
 from causegraph.models.backend.pretrained import load_pretrained
 from causegraph.models.backend.trained_weights import save_network
+from causegraph.models.ilif.config import IlifConfig
+from causegraph.models.ilif.eager import EagerNetwork
 from causegraph.models.ilif.loading import load_network, new_network
-from causegraph.models.ilif.network import IlifConfig, IlifNetwork
+from causegraph.models.ilif.network import IlifNetwork
 from causegraph.models.ilif.reading import read
 from causegraph.models.text.boilerplate import without_boilerplate
 from causegraph.records.graph import Document, Graph
@@ -107,7 +109,9 @@ def train(
         train_document(network, taught, after)
     if typed:
         train_types(network, typed, seed)
-    readings = read(network, [g.text for g in held_out], [g.headings for g in held_out])
+    readings = read(
+        EagerNetwork(network), [g.text for g in held_out], [g.headings for g in held_out]
+    )
     calibrate(network.config, readings, held_out)
     save_network(network, output)
     return score(network.config, readings, held_out) if held_out else {}

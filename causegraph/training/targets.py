@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from causegraph.models.ilif.layers import pick
-from causegraph.models.ilif.namer import LONGEST_NAME
+from causegraph.models.ilif.naming import LONGEST_NAME
 from causegraph.models.ilif.network import EVENT, NOT_A_NODE, PARTICIPANT, PHRASE_REACH
 from causegraph.models.ilif.pairs import Events
 from causegraph.models.text.passage import Window

@@ -14,7 +14,7 @@ from causegraph.cypher.documents import Documents
 from causegraph.errors import CausegraphError
 from causegraph.machine import threads
 from causegraph.models import folder
-from causegraph.models.backend.precision import choose_device, reading_precision
+from causegraph.models.backend.devices import device_type, reading_precision
 from causegraph.models.embedding.graphs import GraphEmbedder
 from causegraph.models.extractor import Extractor
 from causegraph.records.graph import Document, Graph
@@ -76,9 +76,9 @@ def _vectors(database: Database) -> str:
 
 
 def _device() -> str:
-    device = choose_device()
-    name = torch.cuda.get_device_name() if device.type == "cuda" else f"{threads()} threads"
-    return f"{device.type} ({name}), in {reading_precision(device)}"
+    device = device_type()
+    name = torch.cuda.get_device_name() if device == "cuda" else f"{threads()} threads"
+    return f"{device} ({name}), in {reading_precision(device)}"
 
 
 def run_checks(database: Database) -> Iterator[dict[str, str]]:

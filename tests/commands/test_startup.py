@@ -36,6 +36,8 @@ def test_help_questions_and_unchanged_files_import_nothing_heavy(library, extrac
     assert not imported_by("--help") & {"neo4j", "numpy", "pydantic", "rich", *heavy}
     assert not (imported_by("train", "--help") | imported_by("evaluate", "--help")) & heavy
     assert not imported_by("ingest", EXAMPLES / "bank-run.md") & {"onnxruntime", *heavy}
+    new = imported_by("ingest", EXAMPLES / "levee-breach-flood.txt", "--device", "cpu")
+    assert new & heavy == {"networkx"}
     assert imported_by("why", "rain") & {"onnxruntime", *heavy} == {"onnxruntime"}
 
 

@@ -8,6 +8,7 @@ from causegraph.models.ilif import compiled
 def test_an_encoder_is_removed_once_no_model_uses_it(tmp_path):
     ours, theirs = folder.SHIPPED_GAT, shutil.copytree(folder.SHIPPED_GAT, tmp_path / "theirs")
     (theirs / "config.json").write_text("{}")
+    cache = tmp_path / "encoders"
     users = {
         f"{folder.checksum(ours)}-current": [ours],
         f"{folder.checksum(ours)}-older": [ours],
@@ -16,9 +17,9 @@ def test_an_encoder_is_removed_once_no_model_uses_it(tmp_path):
         "deleted-current": [tmp_path / "gone"],
     }
     for name, models in users.items():
-        (tmp_path / f"{name}.onnx").touch()
-        (tmp_path / f"{name}.models").write_text(json.dumps(list(map(str, models))))
-    (tmp_path / "unlisted.onnx").touch()
+        (cache / name).mkdir(parents=True)
+        (cache / name / "models.json").write_text(json.dumps(list(map(str, models))))
+    (cache / "a-stray.onnx").touch()
     current, _, other, *_ = users
-    compiled._remove_unused(tmp_path / f"{current}.onnx", ours)
-    assert {path.stem for path in tmp_path.glob("*.onnx")} == {current, other}
+    compiled._remove_unused(cache / current, ours)
+    assert {path.name for path in cache.iterdir()} == {current, other}

@@ -3,8 +3,9 @@ import torch
 from transformers import AutoTokenizer
 
 from causegraph.models.ilif.answers import Reading, Trigger
-from causegraph.models.ilif.document import DocumentNetwork, DocumentSettings, Outline
-from causegraph.models.ilif.namer import FIRST_WORD, JOINING_WORDS
+from causegraph.models.ilif.config import DocumentSettings
+from causegraph.models.ilif.document import DocumentNetwork, OutlineBatch
+from causegraph.models.ilif.naming import FIRST_WORD, JOINING_WORDS
 from causegraph.models.ilif.outline import Outliner
 from causegraph.models.text.headings import heading_sentences
 from causegraph.models.text.passage import Segmenter
@@ -23,7 +24,7 @@ def reading(segment, events, outcome=0):
     for number in range(events):
         word = 3 * number + 1
         roles = [float(number == outcome), *[0.0] * len(ROLES)]
-        vectors = {"meaning": torch.randn(8), "wording": torch.randn(8)}
+        vectors = {"meaning": torch.randn(8).numpy(), "wording": torch.randn(8).numpy()}
         found.triggers[word] = Trigger(word, 0.9, 0, 0, word - 1, word, roles=roles, **vectors)
     return found
 
@@ -39,7 +40,7 @@ def test_padding_changes_no_verdict_and_rounds_do(segment):
     outliners = [Outliner(reading(segment, events)) for events in (3, 9)]
     short, long = (each.outline(next(each.blocks())) for each in outliners)
     network = DocumentNetwork(8, DocumentSettings(width=16)).eval()
-    alone, padded = (network(Outline.batch(each, "cpu")) for each in ([short], [short, long]))
+    alone, padded = (network(OutlineBatch.of(each, "cpu")) for each in ([short], [short, long]))
     assert torch.allclose(alone[-1].link[0], padded[-1].link[0, :3, :3], atol=1e-4)
     assert torch.allclose(alone[-1].role[0], padded[-1].role[0, :3], atol=1e-4)
     assert not torch.allclose(alone[0].path, alone[-1].path, atol=1e-4)

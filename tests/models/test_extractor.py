@@ -187,6 +187,6 @@ def test_who_acted_and_what_was_acted_on_are_recorded(extractor):
     ],
 )
 def test_a_name_may_not_borrow_the_twin_of_its_sentences_own_subject(extractor, second, is_rival):
-    passage = extractor.networks.ilif.encoder.segment(f"The upper gate was rusty. {second}")
+    passage = extractor.networks.ilif.segment(f"The upper gate was rusty. {second}")
     hit = len(passage.words) - 3
     assert borrows_a_rival(passage, hit, {hit - 1, hit, 1, 2}) == is_rival

@@ -3,8 +3,9 @@ import math
 import pytest
 import torch
 
+from causegraph.models.ilif.config import IlifSettings
 from causegraph.models.ilif.pairs import Events
-from causegraph.models.ilif.rounds import CAUSE, EFFECT, CauseAttention, Ilif, IlifSettings, Rounds
+from causegraph.models.ilif.rounds import CAUSE, EFFECT, CauseAttention, Ilif, Rounds
 from causegraph.training.losses import ilif_loss
 
 WITHIN = torch.tensor([[[1, 1, 0], [1, 1, 0], [0, 0, 1]]]).bool()

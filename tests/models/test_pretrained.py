@@ -18,9 +18,9 @@ from causegraph.models import folder
 from causegraph.models.backend.hub import SHIPPED_REVISIONS
 from causegraph.models.backend.trained_weights import save_network
 from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.models.ilif.config import IlifConfig
 from causegraph.models.ilif.layers import Dropout
 from causegraph.models.ilif.loading import new_network
-from causegraph.models.ilif.network import IlifConfig
 
 pytestmark = pytest.mark.slow
 

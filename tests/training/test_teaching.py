@@ -7,8 +7,9 @@ from stories import GRAPHS
 from causegraph import Extractor
 from causegraph.errors import ModelError
 from causegraph.models.backend.trained_weights import save_network
+from causegraph.models.ilif.config import IlifConfig
+from causegraph.models.ilif.eager import EagerNetwork
 from causegraph.models.ilif.loading import load_network, new_network
-from causegraph.models.ilif.network import IlifConfig
 from causegraph.models.ilif.reading import Reader
 from causegraph.training.distillation import Teacher
 from causegraph.training.extractor import train_links
@@ -27,7 +28,7 @@ def small(base, seed):
 
 def links(network):
     """For each text, the names and the sign of the windows' surest link."""
-    with Reader(network.eval(), windows_only=True) as reader:
+    with Reader(EagerNetwork(network.eval()), windows_only=True) as reader:
         readings = reader.start(TEXTS)()
     pairs = [max(each.pairs, key=lambda pair: pair.link, default=None) for each in readings]
     return [

@@ -10,8 +10,9 @@ from causegraph.errors import InputError, ModelError
 from causegraph.loader.corpora.article import Article
 from causegraph.models import folder
 from causegraph.models.backend.trained_weights import save_network
+from causegraph.models.ilif.config import IlifConfig
+from causegraph.models.ilif.eager import EagerNetwork
 from causegraph.models.ilif.loading import new_network
-from causegraph.models.ilif.network import IlifConfig
 from causegraph.models.ilif.reading import read
 from causegraph.training import recipe
 from causegraph.training.calibration import calibrate, score
@@ -107,7 +108,7 @@ def test_the_type_head_learns_and_leaves_other_words_untyped(tiny_base):
     article.mentions, article.types = [[1], [3]], {0: "Attack", 1: "Escaping"}
     model = network(tiny_base)
     train_types(model, [article] * 40, seed=0, epochs=30)
-    assert read(model, [article.text])[0].types == {1: "Attack", 3: "Escaping"}
+    assert read(EagerNetwork(model), [article.text])[0].types == {1: "Attack", 3: "Escaping"}
 
 
 def test_calibration_lowers_the_confidence_of_links_that_are_often_wrong(extractor):

@@ -3,7 +3,7 @@
 A general quantiser would lose the accuracy that `OnnxGraph.linear` keeps.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -40,10 +40,14 @@ class OnnxGraph:
     def norm(self, x: str, layer: nn.LayerNorm) -> str:
         return self.op("LayerNormalization", x, layer.weight, layer.bias, epsilon=layer.eps)
 
-    def linear(self, x: str, layer: nn.Linear) -> str:
-        mean, size = evening(self.seen[layer])
+    def linear(self, x: str, *layers: nn.Linear) -> str:
+        """The outputs of layers that take the same input, side by side."""
+        mean, size = evening(self.seen[layers[0]])
+        weight, bias = (
+            torch.cat([getattr(each, n) for each in layers]) for n in ("weight", "bias")
+        )
         even = self.op("Mul", self.op("Sub", x, mean), 1 / size)
-        return self._product(even, layer.weight * size, layer.bias + layer.weight @ mean)
+        return self._product(even, weight * size, bias + weight @ mean)
 
     def linear_by_token(self, x: str, layer: nn.Linear) -> str:
         """After an activation it is a few tokens that dwarf the rest, so each has its own scale."""
@@ -56,37 +60,39 @@ class OnnxGraph:
         whole = (weight.T / step).round().to(torch.int8)
         return self.op("DynamicQuantizeMatMul", x, whole, step, "", *bias, domain=_RUNTIME)
 
-    def layer(self, x: str, layer: Any, heads: int, mask: str | None = None) -> tuple[str, str]:
-        """A transformer layer's output, and its attention. `mask` is added to the scores."""
+    def layer(self, x: str, layer: Any, heads: int, mask: str = "") -> tuple[str, str]:
+        """A transformer layer's output, and its queries, keys and values side by side.
+
+        `mask` is added to the attention's scores.
+        """
         attend, out = layer.attention.self, layer.attention.output
-
-        def split(project: nn.Linear, order: Sequence[int]) -> str:
-            by_head = self.op("Reshape", self.linear(x, project), [0, heads, -1])
-            return self.op("Transpose", by_head, perm=order)
-
-        scores = self.op("MatMul", split(attend.query, (1, 0, 2)), split(attend.key, (1, 2, 0)))
-        scale = torch.tensor((attend.key.out_features / heads) ** -0.5)
-        scaled = self.op("Mul", scores, scale)
-        attention = self.op("Softmax", self.op("Add", scaled, mask) if mask else scaled)
-        mixed = self.op("MatMul", attention, split(attend.value, (1, 0, 2)))
-        joined = self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), [0, -1])
+        projected = self.linear(x, attend.query, attend.key, attend.value)
+        row, width = self.op("Unsqueeze", projected, [0]), attend.key.out_features
+        parts = [self.op("Slice", row, [n * width], [(n + 1) * width], [2]) for n in range(3)]
+        parts += ["", "", self.op("Unsqueeze", mask, [0, 1])] if mask else []
+        mixed = self.op("MultiHeadAttention", *parts, num_heads=heads, domain=_RUNTIME)
+        joined = self.op("Squeeze", mixed, [0])
         x = self.norm(self.op("Add", self.linear(joined, out.dense), x), out.LayerNorm)
         wide = self.op("Gelu", self.linear(x, layer.intermediate.dense), domain=_RUNTIME)
         narrow = self.linear_by_token(wide, layer.output.dense)
-        return self.norm(self.op("Add", narrow, x), layer.output.LayerNorm), attention
+        return self.norm(self.op("Add", narrow, x), layer.output.LayerNorm), projected
 
-    def model(self, inputs: Mapping[str, tuple[int, int]], outputs: Sequence[str]) -> ModelProto:
-        """`inputs` has each one's type, and its number of dimensions. All of those count tokens."""
+    def model(
+        self, inputs: Mapping[str, tuple[int, int]], outputs: Mapping[str, str]
+    ) -> ModelProto:
+        """`inputs` has each one's type, and its number of dimensions. All of those count tokens.
+
+        `outputs` has the name that each is to go by, and its value.
+        """
+        self.nodes += [helper.make_node("Identity", [x], [name]) for name, x in outputs.items()]
         declared = [
             helper.make_tensor_value_info(name, type, ["tokens"] * dimensions)
             for name, (type, dimensions) in inputs.items()
         ]
-        graph = helper.make_graph(
-            self.nodes,
-            "encoder",
-            declared,
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self.constants,
-        )
+        given = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        graph = helper.make_graph(self.nodes, "encoder", declared, given)
         sets = [helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)]
-        return helper.make_model(graph, ir_version=9, opset_imports=sets)
+        model = helper.make_model(graph, ir_version=9, opset_imports=sets)
+        while self.constants:  # One by one, as each is copied.
+            model.graph.initializer.append(self.constants.pop())
+        return model

@@ -1,27 +1,55 @@
 """Devices, and the cheapest arithmetic that each has for frozen weights."""
 
+import logging
+import warnings
 from collections.abc import Callable
+from functools import cache
 
 import torch
 from torch import nn
 
 from causegraph.errors import ModelError
 
+log = logging.getLogger(__name__)
+
+
+def _fault_of(device: str) -> str | None:
+    """PyTorch also finds a GPU that it has no kernels for, or that another program has taken."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            square = torch.ones(2, 2, device=device)
+            (square @ square).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return str(error).strip().partition("\n")[0] or type(error).__name__
+    return None
+
+
+@cache
+def _say_once(notice: str) -> None:
+    log.warning(notice)
+
 
 def choose_device(name: str = "auto") -> torch.device:
-    """`auto` is CUDA where there is one, else the CPU."""
+    """`auto` is CUDA where there is one that works, else the CPU."""
     present: dict[str, Callable[[], bool]] = {
         "cuda": torch.cuda.is_available,
         "mps": torch.backends.mps.is_available,
     }
-    if name == "auto":
-        return torch.device("cuda" if present["cuda"]() else "cpu")
-    if name != "cpu" and not (name in present and present[name]()):
+    if name == "cpu" or (name == "auto" and not present["cuda"]()):
+        return torch.device("cpu")
+    cure = "install the device's driver and a build of PyTorch that supports it."
+    device = "cuda" if name == "auto" else name
+    if not (device in present and present[device]()):
         raise ModelError(
-            f"PyTorch finds no {name} device on this machine. Use `device` cpu, or install "
-            "the device's driver and a build of PyTorch that supports it."
+            f"PyTorch finds no {name} device on this machine. Use `device` cpu, or {cure}"
         )
-    return torch.device(name)
+    if not (fault := _fault_of(device)):
+        return torch.device(device)
+    why = f"PyTorch cannot use this machine's GPU ({fault})."
+    if name != "auto":
+        raise ModelError(f"{why} Use `device` cpu, or {cure}")
+    _say_once(f"{why} The CPU is used. To use the GPU, {cure}")
+    return torch.device("cpu")
 
 
 def _cpu_has(*features: str) -> bool:
@@ -40,17 +68,6 @@ def fast_dtype(device: torch.device) -> torch.dtype:
         return torch.bfloat16 if native else torch.float32
     native = device.type == "cpu" and _cpu_has("avx512_bf16", "amx_bf16")
     return torch.bfloat16 if native else torch.float32
-
-
-def reading_precision(device: torch.device, wanted: str = "auto") -> str:
-    """For iLIF's encoder. In ONNX Runtime, int8 needs only AVX2 or an Arm processor's NEON."""
-    if wanted == "int8" and device.type != "cpu":
-        raise ModelError("int8 is for a CPU. Add `device` cpu, or leave out `precision`.")
-    if wanted != "auto":
-        return wanted
-    if device.type == "cpu" and _cpu_has("avx2", "neon"):
-        return "int8"
-    return str(fast_dtype(device)).removeprefix("torch.")
 
 
 def narrow(model: nn.Module, precision: str = "auto") -> None:

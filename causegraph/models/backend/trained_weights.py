@@ -21,10 +21,9 @@ def save_network(network: Any, folder: Path) -> None:
     save_config(network.config, folder)
 
 
-def with_weights(network: M, folder: Path, skip: tuple[str, ...] = ()) -> M:
+def with_weights(network: M, folder: Path) -> M:
     with intact(folder):
-        held = load_file(model_file(folder, WEIGHTS))
-        trained = {name: weight for name, weight in held.items() if not name.startswith(skip)}
+        trained = load_file(model_file(folder, WEIGHTS))
         if set(trained) != {name for name, w in network.named_parameters() if w.requires_grad}:
             raise ValueError("its weights are not those that its config describes")
         network.load_state_dict(trained, strict=False)

@@ -1,12 +1,15 @@
 """What the network says of a text, keyed by its words."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
 
 from causegraph.models.text.passage import Passage
 
 WORTH_LISTING = 0.2  # A less likely trigger is not listed as a mention.
+LINK, REVERSE, PATH, SAME = range(4)  # The first of the network's answers for a pair.
 
 
 @dataclass
@@ -30,8 +33,8 @@ class Trigger:
     agent: str | None = None
     patient: str | None = None
     roles: list[float] = field(default_factory=list)
-    meaning: Tensor | None = None
-    wording: Tensor | None = None
+    meaning: NDArray[np.float16] | None = None
+    wording: NDArray[np.float16] | None = None
 
 
 @dataclass(eq=False)
@@ -80,6 +83,12 @@ class Pair:
     modality: list[float]
     subrelation: list[float]
 
+    @classmethod
+    def of(cls, cause: int, effect: int, answers: list[float]) -> Self:
+        link, reverse, path, same, blocks, without_effect, dismissed, *choices = answers
+        kind = blocks, without_effect, dismissed, choices[:3], choices[3:]
+        return cls(cause, effect, link, reverse, path, same, *kind)
+
 
 @dataclass
 class Story:
@@ -103,7 +112,7 @@ class Reading:
     triggers: dict[int, Trigger] = field(default_factory=dict)
     pairs: list[Pair] = field(default_factory=list)
     types: dict[int, str] = field(default_factory=dict)
-    sections: dict[int, Tensor] = field(default_factory=dict)
+    sections: dict[int, NDArray[np.float16]] = field(default_factory=dict)
     story: Story | None = None
 
     def types_by_offset(self) -> dict[int, str]:

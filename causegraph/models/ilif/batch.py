@@ -1,7 +1,5 @@
 """Windows as padded tensors, and what an encoder makes of them."""
 
-import re
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,34 +7,28 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from causegraph.models.backend.padding import pad
+from causegraph.models.ilif.inputs import Arrays, window_arrays, word_arrays
 from causegraph.models.text.passage import Window
 
-_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
 
-
-def stem(word: str) -> str:
-    """It makes "failed" and "failure" one. Trained weights depend on it, so it must not change."""
-    return _ENDING.sub("", word.lower())[:4]
+def tensors(arrays: Arrays, device: torch.device) -> dict[str, Tensor]:
+    return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
 
 
 @dataclass
 class Words:
     """What is known of each word without the encoder. All are [windows, words]."""
 
-    mask: Tensor
     sentence: Tensor
     stem: Tensor
 
+    @property
+    def mask(self) -> Tensor:
+        return self.sentence >= 0
+
     @classmethod
     def of(cls, windows: Sequence[Window], device: torch.device) -> "Words":
-        sentences = [w.passage.sentence_of[w.start : w.end] for w in windows]
-        stems = [
-            [zlib.crc32(stem(w.passage.word(at)).encode()) for at in range(w.start, w.end)]
-            for w in windows
-        ]
-        sentence = pad(sentences, -1, device)
-        return cls(sentence >= 0, sentence, pad(stems, -1, device))
+        return cls(**tensors(word_arrays(windows), device))
 
 
 @dataclass
@@ -47,26 +39,16 @@ class Batch:
     token_mask: Tensor
     first: Tensor
     length: Tensor
-    words: Words
+    sentence: Tensor
+    stem: Tensor
+
+    @property
+    def words(self) -> Words:
+        return Words(self.sentence, self.stem)
 
     @classmethod
     def of(cls, windows: Sequence[Window], tokenizer: Any, device: torch.device) -> "Batch":
-        rows = [
-            [
-                tokenizer.cls_token_id,
-                *(t for word in w.tokens for t in word),
-                tokenizer.sep_token_id,
-            ]
-            for w in windows
-        ]
-        length = pad([map(len, w.tokens) for w in windows], 0, device)
-        return cls(
-            ids=pad(rows, tokenizer.pad_token_id, device),
-            token_mask=pad([[1] * len(row) for row in rows], 0, device),
-            first=1 + length.cumsum(1) - length,
-            length=length,
-            words=Words.of(windows, device),
-        )
+        return cls(**tensors(window_arrays(windows, tokenizer), device))
 
     def masked(self, share: float, mask_token: int) -> "Batch":
         """A copy with a share of the tokens masked, at random."""
@@ -86,6 +68,14 @@ class Encoding:
     def words(self, depth: int = -1) -> Tensor:
         """Each word's vector at a depth: the mean of its tokens'."""
         return self.pooling @ self.layers[depth].float()
+
+    def attention_between(self, tokens: Tensor, layers: int) -> Tensor:
+        """From each of `tokens` [windows, n] to each other, as [windows, n, n, layers * heads]."""
+        row = torch.arange(len(tokens), device=tokens.device)[:, None, None]
+        maps = [
+            each[row, :, tokens[:, :, None], tokens[:, None]] for each in self.attention[-layers:]
+        ]
+        return torch.cat(maps, -1).float()
 
 
 def pooling(batch: Batch) -> Tensor:

@@ -8,35 +8,25 @@ from dataclasses import dataclass, fields
 from typing import Self
 
 import torch
-from pydantic import BaseModel
 from torch import Tensor, nn
 
-from causegraph.models.ilif.layers import Dropout, mlp
-from causegraph.models.ilif.rounds import SPREAD, CauseAttention, IlifSettings, nearby_links
+from causegraph.models.ilif.config import DocumentSettings, IlifSettings
+from causegraph.models.ilif.inputs import Arrays
+from causegraph.models.ilif.layers import Dropout, bucket, mlp, pairs_of
+from causegraph.models.ilif.outline import EVENT_FACTS, OUTCOME, PAIR_FACTS
+from causegraph.models.ilif.rounds import SPREAD, CauseAttention, nearby_links
 from causegraph.records.graph_parts import ROLES
 
-EVENT_FACTS, PAIR_FACTS = 30, 27
-FAR = 14
-OUTCOME = ROLES.index("outcome")
+_FAR = 14
 # A pair's logits: link, path, same, blocks, without effect and dismissed; modality; sub-relation.
 PAIR_ANSWERS = (1, 1, 1, 1, 1, 1, 3, 8)
 _PRIORS = [-4.0, -3.0, -4.0, -2.0, -3.0, -4.0] + [0.0] * 11
 _GRAPH_FACTS = 8
 
 
-class DocumentSettings(BaseModel):
-    rounds: int = 3  # After the first reading, which uses no graph.
-    omega: float = 0.4  # The probability that makes a pair an edge of the next round's graph.
-    width: int = 128
-    dropout: float = 0.2
-
-
 @dataclass
-class Outline:
-    """Some events of a document. The first three fields are [events, ...], and the rest are pairs.
-
-    In a batch, each has a first dimension of documents, and `mask` says which events are real.
-    """
+class OutlineBatch:
+    """The arrays of `Outliner.outline`, with a first dimension of documents."""
 
     meaning: Tensor
     heading: Tensor
@@ -46,15 +36,13 @@ class Outline:
     mask: Tensor
 
     @classmethod
-    def batch(cls, outlines: list["Outline"], device: torch.device) -> Self:
-        return cls(
-            *(stacked([getattr(o, each.name) for o in outlines]).to(device) for each in fields(cls))
-        )
+    def of(cls, outlines: list[Arrays], device: torch.device) -> Self:
+        columns = ([torch.from_numpy(o[each.name]) for o in outlines] for each in fields(cls))
+        return cls(*(stacked(column).to(device) for column in columns))
 
     @property
     def pairs(self) -> Tensor:
-        different = ~torch.eye(self.mask.shape[1], dtype=torch.bool, device=self.mask.device)
-        return self.mask[:, None] & self.mask[:, :, None] & different
+        return pairs_of(self.mask)
 
 
 def stacked(tensors: list[Tensor], padding: int = 0) -> Tensor:
@@ -97,7 +85,7 @@ class DocumentNetwork(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.likeness = nn.Sequential(Dropout(dropout), nn.Linear(inputs, 64))
         self.pair_facts = nn.Linear(PAIR_FACTS + 64, width)
-        self.distances = nn.Embedding(3 * (2 * FAR + 1), width)
+        self.distances = nn.Embedding(3 * (2 * _FAR + 1), width)
         self.ends = nn.Linear(width, 4 * width)
         self.spread = nn.Linear(SPREAD + 3, width, bias=False)
         self.pair = nn.Sequential(
@@ -111,7 +99,7 @@ class DocumentNetwork(nn.Module):
         nn.init.normal_(self.distances.weight, std=0.1)
         self.as_windows_said.bias.data = torch.tensor(_PRIORS)
 
-    def forward(self, outline: Outline) -> list[Verdict]:
+    def forward(self, outline: OutlineBatch) -> list[Verdict]:
         """The verdict of the first reading, and then that of each round."""
         meaning, real = outline.meaning.float(), outline.pairs
         z = self.meaning(meaning) / 2 + self.heading(outline.heading.float()) / 4
@@ -119,8 +107,8 @@ class DocumentNetwork(nn.Module):
         like = self.likeness(meaning)
         alike = like[:, None] * like[:, :, None]
         fixed = self.pair_facts(torch.cat([outline.pair_facts, alike], -1))
-        for number, distance in enumerate(outline.distances.unbind(-1)):
-            fixed = fixed + self.distances(distance + number * (2 * FAR + 1))
+        for number, distance in enumerate(bucket(outline.distances, _FAR).unbind(-1)):
+            fixed = fixed + self.distances(distance + number * (2 * _FAR + 1))
         said = self.event_as_windows_said(outline.facts), self.as_windows_said(outline.pair_facts)
         verdicts = [self._judge(z, fixed, said)]
         for _ in range(self.settings.rounds):
@@ -129,7 +117,7 @@ class DocumentNetwork(nn.Module):
             blocks = link * last.blocks.detach().sigmoid()
             roles = last.role.detach().softmax(-1) * outline.mask[..., None]
             reach = _reach(link - blocks + same)
-            edges, within = link >= self.settings.omega, outline.distances[..., 0] == FAR
+            edges, within = link >= self.settings.omega, outline.distances[..., 0] == 0
             own = self.norm(z)
             seen = [
                 *(own, self.causes(own, edges, within), self.effects(own, edges.mT, within)),

@@ -15,7 +15,7 @@ from causegraph.models.ilif.layers import Dropout
 from causegraph.models.text.passage import Segmenter
 
 # A sample of text, on which the size of each layer's input is measured.
-_PROBE = (
+PROBE = (
     "The pump failed at 4 a.m., so the tank overflowed. Nobody heard the alarm, because it had "
     "been switched off in March. Officials said that a new wall kept the water from the town."
 )
@@ -72,7 +72,7 @@ class Encoder(nn.Module):
         merge_adapters(self.model)
 
     def read_sample(self) -> None:
-        self.model.eval()(self.tokenizer(_PROBE, return_tensors="pt").input_ids)
+        self.model.eval()(self.tokenizer(PROBE, return_tensors="pt").input_ids)
 
     def quickened(self) -> AbstractContextManager[None]:
         return quickened(self.model, self.read_sample)

@@ -1,19 +1,17 @@
-"""Copy the network's output for a batch of windows into their readings."""
+"""Run the network on a batch of windows, and copy its answers into their readings."""
 
 from bisect import bisect_left
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-import torch
+import numpy as np
 
-from causegraph.models.ilif.actors import actor_features, sure_spans
-from causegraph.models.ilif.answers import Pair, Reading, Trigger
-from causegraph.models.ilif.batch import Words
-from causegraph.models.ilif.layers import pick
-from causegraph.models.ilif.namer import FIRST_WORD, JOINING_WORDS
-from causegraph.models.ilif.network import EVENT, NOT_A_NODE, PARTICIPANT, IlifNetwork, Output
-from causegraph.models.ilif.rounds import cause_probability
+from causegraph.models.ilif.answers import LINK, PATH, SAME, Pair, Reading, Trigger
+from causegraph.models.ilif.config import IlifConfig
+from causegraph.models.ilif.inputs import Arrays, window_arrays
+from causegraph.models.ilif.naming import FIRST_WORD, JOINING_WORDS, spelt, write_names
+from causegraph.models.ilif.runner import Runner
 from causegraph.models.text.passage import Passage, Window
 
 _FAINTEST = 0.1
@@ -29,105 +27,77 @@ class Piece:
     reading: Reading
 
 
-def gather(network: IlifNetwork, output: Output, words: Words, pieces: list[Piece]) -> None:
-    triggers = _gather_triggers(output, pieces)
-    _gather_pairs(output, pieces)
-    if network.config.types:
-        _gather_types(network, output, pieces)
-    if network.config.document:
-        _gather_parts(output, pieces, triggers)
-        _gather_names(network, output, words, pieces, triggers)
-
-
-def _gather_triggers(output: Output, pieces: list[Piece]) -> list[tuple[int, Trigger]]:
-    """Returns each with its window's row, in the order of the output's events."""
-    events, found = output.events, []
-    node = pick(output.node, events.index)
-    columns = (
-        events.mask.nonzero()[:, 0],
-        events.index[events.mask],
-        1 - node.softmax(-1)[events.mask][:, NOT_A_NODE],
-        (node[..., PARTICIPANT] - node[..., EVENT]).sigmoid()[events.mask],
-        output.negated.sigmoid()[events.mask],
-        output.phrase.argmax(-1)[events.mask],
-    )
-    for row, at, likely, participant, negated, (first, last) in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        word, first, last = (pieces[row].window.start + index for index in (at, first, last))
-        trigger = Trigger(word, likely, participant, negated, first, last)
-        pieces[row].reading.triggers[word] = trigger
-        found.append((row, trigger))
-    return found
-
-
-def _gather_pairs(output: Output, pieces: list[Piece]) -> None:
-    links, events = output.links, output.events
-    link = cause_probability(links.rounds.logits[-1])
-    kept = (link > _FAINTEST) | (links.same.sigmoid() > _FAINTEST)
-    if output.part:
-        kept |= links.path.sigmoid() > _FAINTEST / 2
-    kept &= events.pairs
-    rows, causes, effects = kept.nonzero().T
-    dismissed = torch.full_like(link, -1e4) if links.dismissed is None else links.dismissed
-    flags = links.path, links.same, links.blocks, links.without_effect, dismissed
-    columns = (
-        *(rows, events.index[rows, causes], events.index[rows, effects], link[kept], link.mT[kept]),
-        *(flag[kept].sigmoid() for flag in flags),
-        *(choice[kept].softmax(-1) for choice in (links.modality, links.subrelation)),
-    )
-    for row, cause, effect, *answers in zip(*(column.tolist() for column in columns), strict=True):
-        window = pieces[row].window
-        if window.start + (cause + effect) // 2 in window.core:
-            pair = Pair(window.start + cause, window.start + effect, *answers)
-            pieces[row].reading.pairs.append(pair)
-
-
-def _gather_types(network: IlifNetwork, output: Output, pieces: list[Piece]) -> None:
-    likely, best = (
-        network.event_type(network.type_features(output.encoding)).softmax(-1)[..., 1:].max(-1)
-    )
-    typed = likely > network.config.type_threshold
-    for (row, at), index in zip(typed.nonzero().tolist(), best[typed].tolist(), strict=True):
-        window = pieces[row].window
-        if window.start + at < window.end and window.start + at in window.core:
-            pieces[row].reading.types[window.start + at] = network.config.types[index]
-
-
-def _gather_parts(output: Output, pieces: list[Piece], triggers: list[tuple[int, Trigger]]) -> None:
-    """What the pass over the document needs to know of each trigger and heading."""
-    assert output.part
-    part, mask = output.part, output.events.mask
-    roles = torch.cat([part.role.softmax(-1), part.stated.sigmoid()[..., None]], -1)[mask].tolist()
-    namers = part.names_node.sigmoid()[mask].tolist()
-    vectors, bare = output.vectors.cpu(), output.encoding.words(0).cpu()
-    for (row, trigger), own, names_node in zip(triggers, roles, namers, strict=True):
-        start = pieces[row].window.start
-        trigger.roles, trigger.names_node = own, names_node
-        trigger.meaning = vectors[row, trigger.word - start].half()
-        trigger.wording = bare[row, trigger.first - start : trigger.last - start + 1].mean(0).half()
+def gather(runner: Runner, pieces: list[Piece]) -> None:
+    inputs = window_arrays([each.window for each in pieces], runner.segment.tokenizer)
+    config, answers = runner.config, runner.run("windows", inputs)
     for row, piece in enumerate(pieces):
-        window = piece.window
-        sentences = window.passage.sentence_of[window.start : window.end]
-        for sentence, places in groupby(range(len(sentences)), sentences.__getitem__):
-            if sentence in piece.headings:
-                piece.reading.sections[sentence] = vectors[row, list(places)].mean(0).half()
+        own = {name: array[row] for name, array in answers.items()}
+        piece.reading = Reading(piece.window.passage)  # An attempt that ran out of memory is void.
+        _gather_triggers(own, piece)
+        _gather_pairs(config, own, piece)
+        if config.types:
+            _gather_types(config, own, piece)
+        if config.document:
+            _gather_parts(own, piece)
+    if config.document:
+        _gather_names(runner, answers, {"sentences": inputs["sentence"]}, pieces)
 
 
-def _gather_names(
-    network: IlifNetwork,
-    output: Output,
-    words: Words,
-    pieces: list[Piece],
-    triggers: list[tuple[int, Trigger]],
-) -> None:
-    assert network.namer and network.actors
-    if not (likely := [(row, each) for row, each in triggers if each.likely > _WORTH_NAMING]):
+def _gather_triggers(answers: Arrays, piece: Piece) -> None:
+    """In the order of the answers' events."""
+    names = "events", "likely", "participant", "negated", "phrase"
+    columns = (answers[name][answers["is_event"]].tolist() for name in names)
+    for at, likely, participant, negated, phrase in zip(*columns, strict=True):
+        word, first, last = (piece.window.start + index for index in (at, *phrase))
+        piece.reading.triggers[word] = Trigger(word, likely, participant, negated, first, last)
+
+
+def _gather_pairs(config: IlifConfig, answers: Arrays, piece: Piece) -> None:
+    words = list(piece.reading.triggers)
+    pairs = answers["pairs"][: len(words), : len(words)]
+    kept = (pairs[..., LINK] > _FAINTEST) | (pairs[..., SAME] > _FAINTEST)
+    if config.document:
+        kept |= pairs[..., PATH] > _FAINTEST / 2
+    for (cause, effect), row in zip(np.argwhere(kept).tolist(), pairs[kept].tolist(), strict=True):
+        if cause != effect and (words[cause] + words[effect]) // 2 in piece.window.core:
+            piece.reading.pairs.append(Pair.of(words[cause], words[effect], row))
+
+
+def _gather_types(config: IlifConfig, answers: Arrays, piece: Piece) -> None:
+    window = piece.window
+    for at in np.flatnonzero(answers["type_likely"] > config.type_threshold).tolist():
+        if window.start + at < window.end and window.start + at in window.core:
+            piece.reading.types[window.start + at] = config.types[answers["type"][at]]
+
+
+def _gather_parts(answers: Arrays, piece: Piece) -> None:
+    """What the pass over the document needs to know of each trigger and heading."""
+    window, meaning, wording = piece.window, answers["meaning"], answers["wording"]
+    for at, trigger in enumerate(piece.reading.triggers.values()):
+        trigger.roles = answers["roles"][at].tolist()
+        trigger.names_node = float(answers["names_node"][at])
+        trigger.meaning = meaning[trigger.word - window.start].astype(np.float16)
+        phrase = wording[trigger.first - window.start : trigger.last - window.start + 1]
+        trigger.wording = phrase.mean(0).astype(np.float16)
+    sentences = window.passage.sentence_of[window.start : window.end]
+    for sentence, places in groupby(range(len(sentences)), sentences.__getitem__):
+        if sentence in piece.headings:
+            piece.reading.sections[sentence] = meaning[list(places)].mean(0).astype(np.float16)
+
+
+def _gather_names(runner: Runner, answers: Arrays, places: Arrays, pieces: list[Piece]) -> None:
+    likely = [
+        (row, trigger)
+        for row, piece in enumerate(pieces)
+        for trigger in piece.reading.triggers.values()
+        if trigger.likely > _WORTH_NAMING
+    ]
+    if not likely:
         return
-    places = [(row, each.word - pieces[row].window.start) for row, each in likely]
-    rows, heads = torch.tensor(places, device=output.vectors.device).T
-    names = network.namer.write(output.vectors, words, rows, heads, network.config.name_reward)
-    actors = sure_spans(network.actors(actor_features(output.encoding), words, rows, heads))
+    places["rows"] = np.array([row for row, _ in likely])
+    places["triggers"] = np.array([each.word - pieces[row].window.start for row, each in likely])
+    names = write_names(runner, places | {"words": answers["name_words"]})
+    actors = runner.run("actors", places | {"words": answers["actor_words"]})["spans"].tolist()
     for (row, trigger), steps, spans in zip(likely, names, actors, strict=True):
         window = pieces[row].window
         named = {window.start + step - FIRST_WORD for step in steps if step >= FIRST_WORD}
@@ -135,10 +105,10 @@ def _gather_names(
             _takes_in_another(trigger, named, pieces[row].reading)
             or borrows_a_rival(window.passage, trigger.word, named)
         ):
-            trigger.name = _spelt(steps, window)
+            trigger.name = spelt(steps, window)
         trigger.agent, trigger.patient = (
-            span and window.passage.phrase(trigger.word + span[0], trigger.word + span[1])
-            for span in spans
+            window.passage.phrase(trigger.word + first, trigger.word + last) if first else None
+            for first, last in spans
         )
 
 
@@ -172,21 +142,3 @@ def borrows_a_rival(passage: Passage, trigger: int, named: set[int]) -> bool:
     first, end = (bisect_left(passage.sentence_of, at) for at in (sentence, sentence + 1))
     own = described(range(first + 1, end))
     return any(noun == other for _, noun in borrowed - own for _, other in own)
-
-
-def _spelt(steps: list[int], window: Window) -> str:
-    """Words that follow each other in the text keep its spacing, and an open bracket is closed."""
-    runs: list[list[int]] = []
-    for step in steps:
-        if runs and FIRST_WORD <= runs[-1][-1] == step - 1:
-            runs[-1].append(step)
-        else:
-            runs.append([step])
-    shift = window.start - FIRST_WORD
-    name = " ".join(
-        JOINING_WORDS[run[0] - 1]
-        if run[0] < FIRST_WORD
-        else window.passage.phrase(run[0] + shift, run[-1] + shift)
-        for run in runs
-    )
-    return name + ")" * (name.count("(") - name.count(")"))

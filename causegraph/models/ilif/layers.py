@@ -32,12 +32,23 @@ def mlp(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Sequential
 
 def pick(values: Tensor, index: Tensor) -> Tensor:
     """Rows of `values` [batch, words, ...] at `index` [batch, events]."""
-    return values[torch.arange(len(values), device=values.device)[:, None], index]
+    return values[torch.arange(values.shape[0], device=values.device)[:, None], index]
 
 
 def gaps(values: Tensor) -> Tensor:
     """`values[j] - values[i]` at [batch, i, j]."""
     return values[:, None] - values[:, :, None]
+
+
+def diagonal(values: Tensor) -> Tensor:
+    """Where i is j, for `values` [batch, events, ...]."""
+    place = torch.arange(values.shape[1], device=values.device)
+    return place == place[:, None]
+
+
+def pairs_of(mask: Tensor) -> Tensor:
+    """Which of [batch, i, j] are two different events that `mask` has."""
+    return mask[:, None] & mask[:, :, None] & ~diagonal(mask)
 
 
 def bucket(distance: Tensor, limit: int) -> Tensor:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from torch import Tensor, nn
 
 from causegraph.models.ilif.batch import Words
+from causegraph.models.ilif.config import IlifSettings
 from causegraph.models.ilif.layers import mlp, pick
 from causegraph.models.ilif.pairs import Events, PairEncoder
-from causegraph.models.ilif.rounds import Ilif, IlifSettings, Rounds
+from causegraph.models.ilif.rounds import Ilif, Rounds
 
 _TRAITS = (1, 1, 1, 1, 3, 8)
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from causegraph.models.backend.hub import revision_of
 from causegraph.models.backend.trained_weights import with_weights
 from causegraph.models.folder import intact, read_config
+from causegraph.models.ilif.config import IlifConfig
 from causegraph.models.ilif.encoder import Encoder
-from causegraph.models.ilif.network import IlifConfig, IlifNetwork
+from causegraph.models.ilif.network import IlifNetwork
 
 
 def new_network(config: IlifConfig) -> IlifNetwork:

@@ -1,65 +1,26 @@
 """The extractor's network: every head, on one encoder pass."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import torch
-from pydantic import BaseModel, Field
 from torch import Tensor, nn
 
 from causegraph.models.backend.precision import choose_device, narrow
 from causegraph.models.ilif.actors import ActorHead
 from causegraph.models.ilif.batch import Batch, Encoding, Words
-from causegraph.models.ilif.document import DocumentNetwork, DocumentSettings
+from causegraph.models.ilif.config import IlifConfig
+from causegraph.models.ilif.document import DocumentNetwork
 from causegraph.models.ilif.layers import Dropout, mlp, pick
 from causegraph.models.ilif.linker import Linker, Links
 from causegraph.models.ilif.namer import Namer
 from causegraph.models.ilif.pairs import Events
-from causegraph.models.ilif.rounds import IlifSettings
-from causegraph.models.text.passage import WINDOW_TOKENS
 from causegraph.records.graph_parts import ROLES
 
 NOT_A_NODE, EVENT, PARTICIPANT = range(3)
 PHRASE_REACH = 12
 _EVENTS_PER_TOKEN = 3 / 16  # At most, in a full window.
 _LEAST_LIKELY = 0.04
-
-
-class IlifConfig(BaseModel):
-    """A model folder's `config.json`.
-
-    A model whose `document` is None reads windows alone: it writes no names and gives no roles.
-    """
-
-    base: str = "FacebookAI/roberta-base"
-    base_revision: str | None = Field(default=None, repr=False)  # Its commit on the hub.
-    rank: int = 32
-    adapted_layers: int = 9
-    attention_layers: int = 6  # The top layers whose attention between two events is a feature.
-    width: int = 256
-    dropout: float = 0.15
-    ilif: IlifSettings = IlifSettings(rounds=3, mutual=True, spread=True)
-    window: int = WINDOW_TOKENS
-    document: DocumentSettings | None = None
-    name_reward: float = 0.0  # Added to a name's log probability for each of its words.
-    types: list[str] = []
-    type_depths: list[int] = [0, 4, 8]
-    type_threshold: float = 0.35
-    calibration: dict[str, float] = {"link": 1.0}  # A weight for each of a link's signals.
-    threshold: float = 0.5
-    joining_threshold: float | None = None  # For the link that joins a cause or fix to the outcome.
-
-    @classmethod
-    def for_documents(cls, base: str) -> Self:
-        """The design of a new model. Its rounds run over the document, and not in each window."""
-        return cls(
-            base=base,
-            window=400,
-            name_reward=0.5,
-            joining_threshold=0.3,
-            ilif=IlifSettings(rounds=0, mutual=True),
-            document=DocumentSettings(),
-        )
 
 
 @dataclass
@@ -121,10 +82,8 @@ class PhraseHead(nn.Module):
 
 class IlifNetwork(nn.Module):
     def __init__(self, config: IlifConfig, encoder: Any) -> None:
-        """`encoder` is an `Encoder`, or a `CompiledEncoder` that stands in for one."""
         super().__init__()
         self.config, self.encoder = config, encoder
-        self.is_compiled = next(encoder.parameters(), None) is None
         inputs = self.encoder.width
         maps = min(config.attention_layers, self.encoder.depth) * self.encoder.heads
         self.norm = nn.Sequential(nn.LayerNorm(inputs), Dropout(config.dropout))
@@ -162,7 +121,15 @@ class IlifNetwork(nn.Module):
 
         In training, the `labelled` ones are among them, or they are those `given` by a teacher.
         """
-        encoding = self.encoder(batch)
+        return self.heads(self.encoder(batch), batch, labelled, given)
+
+    def heads(
+        self,
+        encoding: Encoding,
+        batch: Batch,
+        labelled: Tensor | None = None,
+        given: Events | None = None,
+    ) -> Output:
         vectors = self.norm(encoding.words())
         word = self.node(vectors)
         node = word[..., :3] + word.new_tensor([3, 0, -2])  # Most words are not nodes.
@@ -185,13 +152,8 @@ class IlifNetwork(nn.Module):
 
     def _maps(self, encoding: Encoding, batch: Batch, events: Events) -> Tensor:
         """The attention from each event to each other, as [windows, i, j, layers * heads]."""
-        token = pick(batch.first, events.index)
-        row = torch.arange(len(token), device=token.device)[:, None, None]
-        maps = [
-            layer[row, :, token[:, :, None], token[:, None]]
-            for layer in encoding.attention[-self.config.attention_layers :]
-        ]
-        return (torch.cat(maps, -1).float() * 200).log1p()
+        tokens = pick(batch.first, events.index)
+        return (encoding.attention_between(tokens, self.config.attention_layers) * 200).log1p()
 
 
 def _choose(likely: Tensor, mask: Tensor, labelled: Tensor | None, most: int) -> Events:
@@ -200,6 +162,8 @@ def _choose(likely: Tensor, mask: Tensor, labelled: Tensor | None, most: int) ->
     else:
         rank, count = likely + 2 * labelled, labelled.sum(1) + 2 + mask.sum(1) // 14
     count = count.minimum(mask.sum(1))
-    index = rank.masked_fill(~mask, -1).topk(max(int(count.max()), 1)).indices
+    width = cast(int, count.max().clamp(min=1).item())
+    torch._check(width >= 1)
+    index = rank.masked_fill(~mask, -1).topk(width).indices
     chosen = torch.arange(index.shape[1], device=index.device) < count[:, None]
     return Events(index * chosen, chosen, pick(likely, index))

@@ -1,22 +1,23 @@
-"""Describe a document's merged events, and what its windows said of them, as tensors."""
+"""Describe a document's merged events, and what its windows said of them, as arrays."""
 
 import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
+from numpy.typing import NDArray
 
 from causegraph.models.drafts.draft import logit
 from causegraph.models.ilif.answers import Pair, Reading, TriggerGroup
-from causegraph.models.ilif.batch import stem
-from causegraph.models.ilif.document import FAR, OUTCOME, Outline
-from causegraph.models.ilif.layers import bucket
+from causegraph.models.ilif.inputs import Arrays, stem
 from causegraph.models.ilif.nodes import group_triggers, name_of, namer_of
 from causegraph.models.text.passage import split_words
+from causegraph.records.graph_parts import ROLES
+from causegraph.records.signed_graph import Array, unit
 
+OUTCOME = ROLES.index("outcome")
+EVENT_FACTS, PAIR_FACTS = 30, 27
 WINDOW_FACTS = 20  # The first of a pair's facts are its windows' answers.
 _LEAST_LIKELY = 0.08
 _BLOCK, _STRIDE, _ANCHORS = 72, 56, 28
@@ -56,26 +57,27 @@ class Outliner:
         for start in range(0, count - _BLOCK + _STRIDE, _STRIDE):
             yield sorted({*anchors, *range(start, min(start + _BLOCK, count))})
 
-    def outline(self, block: Sequence[int]) -> Outline:
+    def outline(self, block: Sequence[int]) -> Arrays:
+        """`pair_facts` and `distances` are of pairs of the block's events, and the rest of each."""
         groups = [self.groups[at] for at in block]
-        meaning = torch.stack([_mean(group, "meaning") for group in groups])
-        sections = torch.tensor([self._section(namer_of(group).word) for group in groups])
+        meaning = np.stack([_mean(group, "meaning") for group in groups])
+        sections = [self._section(namer_of(group).word) for group in groups]
         headings = [
             self._reading.sections[self._headings[at]] if at >= 0 else meaning[0] * 0
-            for at in sections.tolist()
+            for at in sections
         ]
-        sentences = self._nearest_sentences(groups)
-        windows = torch.tensor([group.triggers[0].window for group in groups])
-        order = torch.tensor(list(block))
-        alike = [_cosines(meaning), _gaps(sections) == 0, *self._likeness(groups)]
-        return Outline(
-            meaning=meaning.half(),
-            heading=torch.stack([each.half() for each in headings]),
-            facts=torch.tensor([self._facts(group) for group in groups]),
-            pair_facts=torch.cat([self._said(block), torch.stack(alike, -1)], -1),
-            distances=bucket(torch.stack([sentences, _gaps(order), _gaps(windows)], -1), FAR),
-            mask=torch.ones(len(block), dtype=torch.bool),
-        )
+        windows = [group.triggers[0].window for group in groups]
+        alike = np.stack([_cosines(meaning), _gaps(sections) == 0, *self._likeness(groups)], -1)
+        return {
+            "meaning": meaning.astype(np.float16),
+            "heading": np.array(headings, np.float16),
+            "facts": np.array([self._facts(group) for group in groups], np.float32),
+            "pair_facts": np.concatenate([self._said(block), alike], -1, dtype=np.float32),
+            "distances": np.stack(
+                [self._nearest_sentences(groups), _gaps(block), _gaps(windows)], -1
+            ),
+            "mask": np.ones(len(block), bool),
+        }
 
     def _section(self, word: int) -> int:
         return bisect_right(self._headings, self._reading.passage.sentence_of[word]) - 1
@@ -97,30 +99,26 @@ class Outliner:
             self._section(first) >= 0,
         ]
 
-    def _said(self, block: Sequence[int]) -> Tensor:
+    def _said(self, block: Sequence[int]) -> Array:
         """The windows' answers for the surest pair of mentions. Far pairs have none."""
-        said = torch.zeros(len(block), len(block), WINDOW_FACTS)
+        said = np.zeros((len(block), len(block), WINDOW_FACTS), np.float32)
         place = {at: number for number, at in enumerate(block)}
-        cells, rows = [], []
         for cause in block:
             for effect, pairs in self._pairs[cause].items():
                 if effect in place:
-                    cells.append((place[cause], place[effect]))
-                    rows.append(_pair_facts(pairs))
-        if rows:
-            said[tuple(torch.tensor(cells).T)] = torch.tensor(rows)
+                    said[place[cause], place[effect]] = _pair_facts(pairs)
         return said
 
-    def _nearest_sentences(self, groups: Sequence[TriggerGroup]) -> Tensor:
+    def _nearest_sentences(self, groups: Sequence[TriggerGroup]) -> NDArray[np.int64]:
         """The fewest sentences from a mention of each event to one of each other."""
         sentence_of = self._reading.passage.sentence_of
-        places = torch.tensor(
+        places = np.array(
             [([sentence_of[m.word] for m in g.mentions] * _MENTIONS)[:_MENTIONS] for g in groups]
         )
-        all_gaps = (places[None, :, None, :] - places[:, None, :, None]).flatten(2)
-        return all_gaps.gather(2, all_gaps.abs().argmin(2, keepdim=True)).squeeze(2)
+        gaps = (places[None, :, None, :] - places[:, None, :, None]).reshape(*[len(groups)] * 2, -1)
+        return np.take_along_axis(gaps, abs(gaps).argmin(2)[..., None], 2)[..., 0]
 
-    def _likeness(self, groups: Sequence[TriggerGroup]) -> list[Tensor]:
+    def _likeness(self, groups: Sequence[TriggerGroup]) -> list[Array]:
         """How far two events share their words. A word that many of them have counts for little."""
         passage = self._reading.passage
         names = [
@@ -128,13 +126,13 @@ class Outliner:
             for group in groups
         ]
         words = _has(names)
-        rarity = (1 + (len(groups) + 10) / words.sum(0)).log()
-        shared, own = (words * rarity) @ words.T, words @ rarity
+        rare = words * np.log1p((len(groups) + 10) / words.sum(0))
+        shared, own = _products(rare, words), rare.sum(1)
         heads = _has([{stem(passage.word(m.word)) for m in group.mentions} for group in groups])
-        wording = torch.stack([_mean(group, "wording") for group in groups])
+        wording = np.stack([_mean(group, "wording") for group in groups])
         return [
-            *(2 * shared / own[:, None], 2 * shared / own, shared.log1p() / 2),
-            (heads @ heads.T).clamp(max=1),
+            *(2 * shared / own[:, None], 2 * shared / own, np.log1p(shared) / 2),
+            _products(heads, heads).clip(max=1),
             2 * _cosines(wording) - 1,
         ]
 
@@ -151,22 +149,26 @@ def _pair_facts(pairs: list[Pair]) -> list[float]:
     ]
 
 
-def _mean(group: TriggerGroup, vector: str) -> Tensor:
-    weights = torch.tensor([each.likely**2 for each in group.triggers])
-    vectors = torch.stack([getattr(each, vector) for each in group.triggers]).float()
-    return weights @ vectors / weights.sum()
+def _mean(group: TriggerGroup, vector: str) -> Array:
+    vectors = np.array([getattr(each, vector) for each in group.triggers], np.float32)
+    weights = np.array([each.likely**2 for each in group.triggers], np.float32)
+    return (weights[:, None] * vectors).sum(0) / weights.sum()
 
 
-def _cosines(vectors: Tensor) -> Tensor:
-    unit = functional.normalize(vectors, dim=-1)
-    return unit @ unit.T
+def _products(rows: Array, others: Array) -> Array:
+    """Without BLAS, whose threads would spin on the cores that read windows."""
+    return np.einsum("id,jd->ij", rows, others)
 
 
-def _has(sets: Sequence[set[str]]) -> Tensor:
+def _cosines(vectors: Array) -> Array:
+    return _products(*[unit(vectors)] * 2)
+
+
+def _has(sets: Sequence[set[str]]) -> Array:
     """A row for each set, and a column for each word that any of them has."""
     words = sorted(set().union(*sets))
-    return torch.tensor([[word in own for word in words] for own in sets], dtype=torch.float)
+    return np.array([[word in own for word in words] for own in sets], np.float32)
 
 
-def _gaps(values: Tensor) -> Tensor:
-    return values - values[:, None]
+def _gaps(values: Sequence[int]) -> NDArray[np.int64]:
+    return np.array(values) - np.array(values)[:, None]

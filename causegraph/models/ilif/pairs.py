@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from causegraph.models.ilif.batch import Words
-from causegraph.models.ilif.layers import Dropout, bucket, gaps, mlp, pick
+from causegraph.models.ilif.layers import Dropout, bucket, gaps, mlp, pairs_of, pick
 
 _CUES = 2
 _FAR = 14
@@ -23,8 +23,7 @@ class Events:
     @property
     def pairs(self) -> Tensor:
         """Which of [texts, events, events] are pairs of two different events."""
-        different = ~torch.eye(self.mask.shape[1], dtype=torch.bool, device=self.mask.device)
-        return self.mask[:, None] & self.mask[:, :, None] & different
+        return pairs_of(self.mask)
 
 
 class PairEncoder(nn.Module):

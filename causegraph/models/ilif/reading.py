@@ -1,82 +1,55 @@
 """Run the network over whole texts: first their windows, and then each as one story."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import logging
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Self, TypeVar
+from typing import Self
 
-import torch
-
-from causegraph.machine import threads
-from causegraph.models.backend.padding import by_size
+from causegraph.errors import ModelError
 from causegraph.models.ilif.answers import Reading
-from causegraph.models.ilif.batch import Batch
 from causegraph.models.ilif.gathering import Piece, gather
-from causegraph.models.ilif.network import IlifNetwork
+from causegraph.models.ilif.runner import Runner
 from causegraph.models.ilif.story import tell
 from causegraph.models.text.headings import heading_sentences
-from causegraph.models.text.passage import Passage, Window
+from causegraph.models.text.passage import Passage
 from causegraph.records.graph_parts import Span
 
-T = TypeVar("T")
+log = logging.getLogger(__name__)
+
 Headings = Sequence[Sequence[Span]]  # For each text, those that its file marked.
 
-_GPU_BATCH_TOKENS = 2048
-_CPU_BATCH_TOKENS = 768  # A larger batch is slower on a CPU, and takes far more memory.
 _OVERLAP_TOKENS = 24  # At least, in whole sentences. More found no more links.
-
-
-def window_batches(
-    network: IlifNetwork, work: Sequence[tuple[Window, T]]
-) -> Iterator[tuple[Batch, list[tuple[Window, T]]]]:
-    """Batches sized for inference on the network's device, each with its part of `work`."""
-    return ((_batch(network, group), group) for group in _groups(network, work))
-
-
-def _device(network: IlifNetwork) -> torch.device:
-    return next(network.parameters()).device
-
-
-def _groups(
-    network: IlifNetwork, work: Sequence[tuple[Window, T]]
-) -> Iterable[list[tuple[Window, T]]]:
-    """A compiled encoder reads each window alone, so no graph depends on another document."""
-    if network.is_compiled:
-        return ([item] for item in work)
-    budget = _CPU_BATCH_TOKENS if _device(network).type == "cpu" else _GPU_BATCH_TOKENS
-    return by_size(work, lambda item: item[0].size + 2, budget)
-
-
-def _batch(network: IlifNetwork, group: Sequence[tuple[Window, object]]) -> Batch:
-    return Batch.of([window for window, _ in group], network.encoder.tokenizer, _device(network))
+_NO_ROOM = (
+    "The device has too little free memory for the extractor. Close other programs that use it, "
+    "or use `model` base or `device` cpu."
+)
 
 
 class Reader:
-    """Reads in the background: with a compiled encoder, a window on each core.
+    """Reads in the background: with a compiled network, a window on each core.
 
-    For training, it can hide a share of the tokens, `masked`, and stop at the windows' answers.
+    For training, it can stop at the windows' answers.
     """
 
-    def __init__(self, network: IlifNetwork, masked: float = 0, windows_only: bool = False) -> None:
-        self._network, self._torch_threads = network, torch.get_num_threads()
-        self._masked, self._windows_only = masked, windows_only
-        workers, each = (threads(), 1) if network.is_compiled else (1, self._torch_threads)
-        self._pool = ThreadPoolExecutor(workers, "reader", _use_threads, (each,))
+    def __init__(self, runner: Runner, windows_only: bool = False) -> None:
+        self._runner, self._windows_only = runner, windows_only
+        self._pool = ThreadPoolExecutor(runner.workers, "reader")
+        self._too_many_tokens = float("inf")  # A batch of so many has run out of memory.
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(self._torch_threads)  # New threads would inherit the workers'.
 
     def start(self, texts: Sequence[str], headings: Headings = ()) -> Callable[[], list[Reading]]:
         """Queue the texts. The function that is returned waits for their readings."""
-        passages = [self._network.encoder.segment(text) for text in texts]
+        passages = [self._runner.segment(text) for text in texts]
         pieces = list(map(self._pieces, passages, headings or [()] * len(texts)))
-        groups = _groups(self._network, [(each.window, each) for own in pieces for each in own])
+        groups = self._runner.groups([(each.window, each) for own in pieces for each in own])
         jobs: dict[int, Future[None]] = {}
         for group in groups:
-            job = self._pool.submit(self._read, group)
+            job = self._pool.submit(self._read, [piece for _, piece in group])
             jobs |= {id(piece): job for _, piece in group}
 
         def whole(passage: Passage, own: list[Piece]) -> Reading:
@@ -89,17 +62,23 @@ class Reader:
 
     def _pieces(self, passage: Passage, marked: Sequence[Span]) -> list[Piece]:
         headings = heading_sentences(passage, marked)
-        windows = passage.windows(self._network.config.window, _OVERLAP_TOKENS)
+        windows = passage.windows(self._runner.config.window, _OVERLAP_TOKENS)
         return [Piece(window, headings, Reading(passage)) for window in windows]
 
-    @torch.inference_mode()
-    def _read(self, group: list[tuple[Window, Piece]]) -> None:
-        batch = _batch(self._network, group)
-        if self._masked:
-            batch = batch.masked(self._masked, self._network.encoder.tokenizer.mask_token_id)
-        gather(self._network, self._network(batch), batch.words, [piece for _, piece in group])
+    def _read(self, pieces: list[Piece]) -> None:
+        """A batch is halved if the device runs out of memory, and so are later ones as large."""
+        tokens = len(pieces) * max(each.window.size for each in pieces)
+        if tokens < self._too_many_tokens or len(pieces) == 1:
+            try:
+                return gather(self._runner, pieces)
+            except MemoryError:
+                if len(pieces) == 1:
+                    raise ModelError(_NO_ROOM) from None
+            log.info(f"Out of memory; going on in batches of under {tokens} tokens.")
+            self._too_many_tokens = tokens
+        for half in pieces[: len(pieces) // 2], pieces[len(pieces) // 2 :]:
+            self._read(half)
 
-    @torch.inference_mode()
     def _whole(self, passage: Passage, pieces: Sequence[Piece]) -> Reading:
         whole = Reading(passage)
         for number, piece in enumerate(pieces):
@@ -110,16 +89,14 @@ class Reader:
             whole.types |= piece.reading.types
             whole.sections |= piece.reading.sections
         whole.pairs.sort(key=lambda pair: (pair.cause, pair.effect))
-        if self._network.document and not self._windows_only:
-            whole.story = tell(self._network.document, whole)
+        if self._runner.config.document and not self._windows_only:
+            try:
+                whole.story = tell(self._runner, whole)
+            except MemoryError:
+                raise ModelError(_NO_ROOM) from None
         return whole
 
 
-def _use_threads(count: int) -> None:
-    torch.get_num_threads()  # Else PyTorch would set this thread up later, with the default.
-    torch.set_num_threads(count)
-
-
-def read(network: IlifNetwork, texts: Sequence[str], headings: Headings = ()) -> list[Reading]:
-    with Reader(network) as reader:
+def read(runner: Runner, texts: Sequence[str], headings: Headings = ()) -> list[Reading]:
+    with Reader(runner) as reader:
         return reader.start(texts, headings)()

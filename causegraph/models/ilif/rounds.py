@@ -4,30 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
-from pydantic import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional
 
-from causegraph.models.ilif.layers import mlp
+from causegraph.models.ilif.config import IlifSettings
+from causegraph.models.ilif.layers import diagonal, mlp
 from causegraph.models.ilif.pairs import Events
 
 NONE, CAUSE, EFFECT, MUTUAL = range(4)
 SPREAD = 11
 _BLOCK = 2**19  # Numbers. A processor scores this many without leaving its cache.
-
-
-class IlifSettings(BaseModel):
-    """The defaults are the paper's. `mutual` and `spread` are this project's additions."""
-
-    heads: int = 4
-    beta: float = 0.7  # The weight of within-sentence edges.
-    omega: float = 0.6  # The confidence that makes a pair an edge of the next round's graph.
-    rounds: int = 9  # At most this many after the first reading; 0 is a plain pair classifier.
-    delta: int = 2  # The graph has settled when no more edges than this change.
-    directed: bool = True
-    edge_types: bool = True
-    mutual: bool = False  # A fourth class: a failure brings on a fix, which ends the failure.
-    spread: bool = False  # Show each pair the last round's links nearby in the graph.
 
 
 @dataclass
@@ -118,7 +104,7 @@ class Ilif(nn.Module):
             edges, previous = self._edges(logits, real), edges
             moving = (edges ^ previous).sum((1, 2)) > self.settings.delta
             active = active & moving & (number < sentences)
-            if not active.any():
+            if not (torch.compiler.is_exporting() or active.any()):  # A graph runs them all.
                 break
         return rounds
 
@@ -132,17 +118,17 @@ class Ilif(nn.Module):
         assert isinstance(first, nn.Linear)
         fixed = first(pair)
         spread = functional.linear(self.spread.weight.T, first.weight)
-        in_blocks = pair.is_cpu and not self.training
-        rows = max(_BLOCK // fixed[:, 0].numel(), 1) if in_blocks else pair.shape[1]
+        blocks = [slice(None)]
+        if pair.is_cpu and not (self.training or torch.compiler.is_exporting()):
+            rows = max(_BLOCK // fixed[:, 0].numel(), 1)
+            blocks = [slice(start, start + rows) for start in range(0, pair.shape[1], rows)]
 
         def classify(z: Tensor, nearby: Tensor | None) -> Tensor:
             node, scores = functional.linear(self.difference(z), first.weight), []
-            for start in range(0, pair.shape[1], rows):
-                block = slice(start, start + rows)
+            for block in blocks:
                 hidden = (fixed[:, block] + node[:, block, None]).sub_(node[:, None])
                 if nearby is not None:
-                    near = nearby[:, block].flatten(0, 2).to(hidden.dtype)
-                    hidden.view(-1, len(first.bias)).addmm_(near, spread.to(hidden.dtype))
+                    hidden += nearby[:, block].to(hidden.dtype) @ spread.to(hidden.dtype)
                 scores.append(rest(hidden))
             score = torch.cat(scores, 1).squeeze(-1) - 2
             classes = [torch.zeros_like(score), score, score.mT]
@@ -156,7 +142,7 @@ class Ilif(nn.Module):
 
 def nearby_links(links: Tensor, same: Tensor) -> Tensor:
     """For each pair: links of its other mentions, two-step paths, forks and rival links."""
-    twins = same + torch.eye(same.shape[1], device=same.device)
+    twins = same + diagonal(same)
     twins = twins / twins.sum(-1, keepdim=True)
     shared = twins @ links @ twins.mT
     chain = links @ links

@@ -4,36 +4,35 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-import torch
+import numpy as np
 from networkx.utils import UnionFind
 
-from causegraph.models.ilif.answers import Pair, Reading, Story, TriggerGroup
-from causegraph.models.ilif.document import OUTCOME, DocumentNetwork, Outline, Verdict
+from causegraph.models.ilif.answers import PATH, SAME, Pair, Reading, Story, TriggerGroup
 from causegraph.models.ilif.nodes import are_of_two_things, name_of, namer_of
-from causegraph.models.ilif.outline import Outliner
+from causegraph.models.ilif.outline import OUTCOME, Outliner
+from causegraph.models.ilif.runner import Runner
 from causegraph.records.graph_parts import ROLES
+from causegraph.records.signed_graph import Array
 
 _SAME_EVENT = 0.6
 _FAINTEST = 0.1
 _ASIDE = ROLES.index("aside")
 
 
-def tell(network: DocumentNetwork, reading: Reading) -> Story:
-    outliner, device = Outliner(reading), next(network.parameters()).device
+def tell(runner: Runner, reading: Reading) -> Story:
+    outliner = Outliner(reading)
     groups, blocks = outliner.groups, list(outliner.blocks())
     judged: dict[int, list[list[float]]] = defaultdict(list)
     pairs: dict[tuple[int, int], Pair] = {}
     for block in blocks:
-        verdict = network(Outline.batch([outliner.outline(block)], device))[-1]
-        flags = verdict.stated.sigmoid()[..., None], verdict.real.sigmoid()[..., None]
-        rows = torch.cat([verdict.role.softmax(-1), *flags], -1)[0].tolist()
-        for at, row in zip(block, rows, strict=True):
+        verdict = runner.run("document", outliner.outline(block))
+        for at, row in zip(block, verdict["events"].tolist(), strict=True):
             judged[at].append(row)
-        for pair in _pairs(verdict, [groups[at].triggers[0].word for at in block]):
+        for pair in _pairs(verdict["pairs"], [groups[at].triggers[0].word for at in block]):
             known = pairs.setdefault((pair.cause, pair.effect), pair)
             pairs[pair.cause, pair.effect] = max(known, pair, key=lambda each: each.path)
     for at, rows in judged.items():
-        *groups[at].roles, groups[at].real = torch.tensor(rows).mean(0).tolist()
+        *groups[at].roles, groups[at].real = np.mean(rows, 0).tolist()
     merged = list(_merged(reading, groups, pairs, blocks))
     if outcomes := {group: group.real * group.roles[OUTCOME] for group in merged}:
         lead = max(outcomes, key=outcomes.__getitem__)
@@ -41,17 +40,12 @@ def tell(network: DocumentNetwork, reading: Reading) -> Story:
     return Story(merged, list(pairs.values()))
 
 
-def _pairs(verdict: Verdict, words: list[int]) -> Iterator[Pair]:
-    link, path, same = (each[0].sigmoid() for each in (verdict.link, verdict.path, verdict.same))
-    kept = (torch.maximum(path, same) > _FAINTEST).fill_diagonal_(False)
-    flags = verdict.blocks, verdict.without_effect, verdict.dismissed
-    columns = (
-        *(*kept.nonzero().T, link[kept], link.T[kept], path[kept], same[kept]),
-        *(flag[0, kept].sigmoid() for flag in flags),
-        *(choice[0, kept].softmax(-1) for choice in (verdict.modality, verdict.subrelation)),
-    )
-    for cause, effect, *answers in zip(*(column.tolist() for column in columns), strict=True):
-        yield Pair(words[cause], words[effect], *answers)
+def _pairs(answers: Array, words: list[int]) -> Iterator[Pair]:
+    kept = np.maximum(answers[..., PATH], answers[..., SAME]) > _FAINTEST
+    np.fill_diagonal(kept, False)
+    places = np.argwhere(kept).tolist()
+    for (cause, effect), row in zip(places, answers[kept].tolist(), strict=True):
+        yield Pair.of(words[cause], words[effect], row)
 
 
 def _merged(
@@ -97,8 +91,8 @@ def _namesakes(reading: Reading, groups: Sequence[TriggerGroup]) -> Iterator[tup
 
 
 def _as_one(groups: Sequence[TriggerGroup]) -> TriggerGroup:
-    weights = torch.tensor([group.real**2 + 1e-6 for group in groups])
-    roles = torch.tensor([group.roles for group in groups])
+    weights = np.array([group.real**2 + 1e-6 for group in groups])
+    roles = np.array([group.roles for group in groups])
     shares = weights @ roles / weights.sum()
     shares[-1] = roles[:, -1].max()  # It is a stated cause if any of its mentions says so.
     triggers = [trigger for group in groups for trigger in group.triggers]

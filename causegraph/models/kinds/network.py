@@ -82,9 +82,10 @@ class KindNetwork(nn.Module):
         x = writer.norm(x, table.LayerNorm)
         for layer in self.encoder.encoder.layer:
             x, _ = writer.layer(x, layer, self.encoder.config.num_attention_heads, "mask")
-        heads = [
-            writer.op("Gemm", x, h.weight, h.bias, transB=1) for h in (self.project, self.mark)
-        ]
+        heads = {
+            name: writer.op("Gemm", x, head.weight, head.bias, transB=1)
+            for name, head in (("vectors", self.project), ("marks", self.mark))
+        }
         whole_numbers = TensorProto.INT64, 1
         return writer.model(
             {"ids": whole_numbers, "places": whole_numbers, "mask": (TensorProto.FLOAT, 2)}, heads
