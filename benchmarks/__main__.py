@@ -10,7 +10,17 @@ import click
 import psutil
 import torch
 
-from benchmarks import discovery, ingestion, kinds, long_report, queries, rounds, startup, writing
+from benchmarks import (
+    discovery,
+    ingestion,
+    kinds,
+    long_report,
+    queries,
+    real_library,
+    rounds,
+    startup,
+    writing,
+)
 from benchmarks.harness import EXAMPLES, Figure
 from causegraph.commands.options import EXISTING_FILE, NEW_FOLDER
 from causegraph.loader.files import read_documents
@@ -25,6 +35,8 @@ _USUAL = (
     "memory",
     "queries",
     "kinds",
+    "discovery",
+    "real",
 )
 _ARTICLES = 135
 
@@ -37,13 +49,20 @@ _ARTICLES = 135
     help=f"{_ARTICLES} or more documents. [default: the examples, repeated]",
 )
 @click.option("--labelled", type=EXISTING_FILE, help="A graph file, for the F1 of each precision.")
+@click.option("--table", type=EXISTING_FILE, help="Many accident reports, for the real library.")
 @click.option(
     "--only",
-    type=click.Choice([*_USUAL, "discovery", "long-report"]),
+    type=click.Choice([*_USUAL, "long-report"]),
     multiple=True,
-    help="May be repeated. [default: all but the last two]",
+    help="May be repeated. [default: all but the last]",
 )
-def main(folder: Path, articles: str | None, labelled: Path | None, only: tuple[str, ...]) -> None:
+def main(
+    folder: Path,
+    articles: str | None,
+    labelled: Path | None,
+    table: Path | None,
+    only: tuple[str, ...],
+) -> None:
     """Print each figure beside its baseline, and fail if a target is missed.
 
     FOLDER keeps the synthetic libraries, which need 11 GB, for the next run.
@@ -64,6 +83,7 @@ def main(folder: Path, articles: str | None, labelled: Path | None, only: tuple[
         "queries": lambda: queries.measure(folder),
         "kinds": lambda: kinds.measure(folder, documents),
         "discovery": lambda: discovery.measure(folder),
+        "real": lambda: real_library.measure(folder, table) if table else [],
         "long-report": lambda: long_report.measure(folder),
     }
     machine = platform.machine(), torch.backends.cpu.get_cpu_capability(), f"{os.cpu_count()} cores"

@@ -6,15 +6,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from causegraph import Library
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+RUNS = 3  # A figure is the median of so many.
 
 # A child's peak memory counts its parent's, so a small process stands between the two.
 _PEAK = """import os, sys
@@ -83,6 +85,10 @@ def causegraph(home: Path, *arguments: object) -> Usage:
         seconds = python("-c", _PEAK, peak.name, *command, home=home)
         memory, cpu_seconds = map(float, peak.read().split())
         return Usage(seconds, memory * _PEAK_UNIT / 1e9, cpu_seconds)
+
+
+def medians(usages: Iterable[Usage]) -> Usage:
+    return Usage(*map(median, zip(*usages, strict=True)))
 
 
 @contextmanager

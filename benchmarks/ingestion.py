@@ -4,12 +4,13 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 from typing import Any
 from unittest.mock import patch
 
 import onnxruntime
 
-from benchmarks.harness import Figure, causegraph, new_library, python
+from benchmarks.harness import RUNS, Figure, causegraph, medians, new_library, python
 from causegraph import Document, Extractor
 from causegraph.loader.files import read_graphs
 from causegraph.machine import threads
@@ -32,14 +33,18 @@ def whole(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
     path = written(folder / "articles.jsonl", articles)
     first = written(folder / "first.jsonl", articles[:1])
     python("-m", "benchmarks.bert_alone", first)
-    bert = python("-m", "benchmarks.bert_alone", path)
-    with new_library(folder / "whole") as library:
-        causegraph(home := library.server.home, "ingest", first, *_ON_CPU)
-        ours, again = (causegraph(home, "ingest", path, *_ON_CPU).seconds for _ in range(2))
-    words = sum(len(article.text.split()) for article in articles)
+    bert, ours, again = [], [], []
+    for _ in range(RUNS):  # In turn, as a shared machine's speed drifts.
+        bert.append(python("-m", "benchmarks.bert_alone", path))
+        with new_library(folder / "whole") as library:
+            causegraph(home := library.server.home, "ingest", first, *_ON_CPU)
+            for usages in ours, again:
+                usages.append(causegraph(home, "ingest", path, *_ON_CPU))
+    words, (seconds, memory, _) = sum(len(each.text.split()) for each in articles), medians(ours)
     what = f"ingest of {len(articles)} articles, {words:,} words"
-    yield Figure(what, ours, "BERT-base alone", bert, 0.6)
-    yield Figure("ingest of unchanged files", again, "the first run", ours, 0.05)
+    yield Figure(what, seconds, "BERT-base alone", median(bert), 0.4)
+    yield Figure("Its peak memory", memory, target=0.9, unit="GB")
+    yield Figure("ingest of unchanged files", medians(again).seconds, "the first", seconds, 0.05)
 
 
 def steady(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
@@ -83,7 +88,7 @@ def memory(folder: Path, articles: Sequence[Document]) -> Iterator[Figure]:
         grown = _size(library.server.store) - before
     what = f"Peak memory, {count:,} articles"
     yield Figure(what, large.gigabytes, f"{len(articles)}", small.gigabytes, 1.2, "GB")
-    yield Figure(what, large.gigabytes, target=3, unit="GB")
+    yield Figure(what, large.gigabytes, target=0.9, unit="GB")
     yield Figure("Store and indexes for each article", grown / count / 1000, unit="kB")
 
 

@@ -38,6 +38,7 @@ def p95s(library: Library, size: int, seed: int = 0) -> dict[str, float]:
     questions: dict[str, Callable[[], object]] = {
         "why": lambda: library.why(_link_ends(chance, schemas)[1]),
         "chains": lambda: library.chains(*_link_ends(chance, schemas)),
+        "cases": lambda: library.cases(_link_ends(chance, schemas)[1]),
         "similar": lambda: library.similar(f"story-{chance.randrange(size)}"),
         "match": lambda: library.match(f"story-{chance.randrange(size)}"),
     }
@@ -119,7 +120,7 @@ def measure(folder: Path, sizes: Sequence[int] = SIZES) -> Iterator[Figure]:
             for name, share in recalls(library, size).items():
                 what = f"Recall at {_TOP} of {name}, {size:,} graphs"
                 yield Figure(what, share, target=0.95, unit="", at_least=True)
-    for state, times, target in ("just started", cold, None), ("in memory", warm, 2):
+    for state, times, target in ("just started", cold, None), ("in memory", warm, 1.5):
         for name, small in times[0].items():
             what = f"{name}, {state}, p95 at {sizes[-1]:,} graphs"
             yield Figure(what, times[-1][name], f"at {sizes[0]:,}", small, target, "ms")

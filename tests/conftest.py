@@ -14,6 +14,7 @@ from transformers import AutoTokenizer, RobertaConfig, RobertaModel
 
 from causegraph import Extractor, Library
 from causegraph.cli import main
+from causegraph.models import networks
 from causegraph.models.embedding.sentences import Embedder
 from causegraph.models.generator.config import GeneratorConfig
 from causegraph.models.ilif.config import IlifConfig
@@ -71,6 +72,18 @@ def _no_real_weights_if_quick(request, monkeypatch):
         monkeypatch.setattr(Embedder, "_encode", _word_vectors)
         refuse = property(lambda _: pytest.fail("This test loads a real model. Mark it slow."))
         monkeypatch.setattr(Networks, "ilif", refuse)
+
+
+@pytest.fixture(autouse=True)
+def _tiny_models_stay_in_pytorch(request, monkeypatch):
+    """To compile each would take half a minute. A test can still ask for int8 by name."""
+    if "tiny_base" in request.fixturenames:
+        usual = networks.reading_precision
+        monkeypatch.setattr(
+            networks,
+            "reading_precision",
+            lambda device, wanted: usual(device, "float32" if wanted == "auto" else wanted),
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -16,6 +16,7 @@ from causegraph.machine import threads
 from causegraph.models import folder
 from causegraph.models.backend.devices import device_type, reading_precision
 from causegraph.models.embedding.graphs import GraphEmbedder
+from causegraph.models.embedding.sentences import Embedder
 from causegraph.models.extractor import Extractor
 from causegraph.records.graph import Document, Graph
 
@@ -64,7 +65,8 @@ def _extractor() -> str:
 
 def _generator() -> str:
     base = folder.generator_config(folder.SHIPPED_GENERATOR).base
-    return f"weights {folder.checksum(folder.SHIPPED_GENERATOR)}; {base} is fetched on first use"
+    state = "is fetched on first use" if device_type() == "cpu" else "is fetched for the device"
+    return f"weights {folder.checksum(folder.SHIPPED_GENERATOR)}; {base} {state}"
 
 
 def _vectors(database: Database) -> str:
@@ -76,9 +78,12 @@ def _vectors(database: Database) -> str:
 
 
 def _device() -> str:
-    device = device_type()
-    name = torch.cuda.get_device_name() if device == "cuda" else f"{threads()} threads"
-    return f"{device} ({name}), in {reading_precision(device)}"
+    """A machine with a GPU still uses its CPU, for questions or if the GPU is taken."""
+    if (device := device_type()) == "cpu":
+        return f"cpu ({threads()} threads), in {reading_precision(device)}"
+    Embedder.fetch_both_forms()
+    Extractor(device="cpu", name="both")([_PROBE])
+    return f"{device} ({torch.cuda.get_device_name()}), in {reading_precision(device)}"
 
 
 def run_checks(database: Database) -> Iterator[dict[str, str]]:

@@ -114,6 +114,21 @@ def test_a_wrong_address_is_one_clear_error(library, cli, tmp_path, monkeypatch)
         assert "HOST:PORT" in cli("ingest", tmp_path, "--ray", f"ray://{own}").stderr
 
 
+def test_a_gpu_that_is_not_cuda_s_is_not_counted():
+    """The cluster claims two, as Ray would on a machine with Apple's or Intel's."""
+    program = """import ray
+from functools import partial
+from causegraph.ingest.on_ray import cluster, stages
+ray.init = partial(ray.init, num_gpus=2)
+with cluster.joined("local"):
+    stages.device_type = lambda: "cpu"
+    print(ray.cluster_resources()["GPU"], stages.cuda_gpus())
+    stages.device_type = lambda: "cuda"
+    print(stages.cuda_gpus())"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.split()[-3:] == ["2.0", "0", "2"]
+
+
 def test_a_worker_with_other_models_is_refused():
     models = workers.Models.of(Extractor(threshold=0.7), GraphEmbedder())
     assert models.make()[0].threshold == 0.7

@@ -61,7 +61,9 @@ def full():
     return Extractor(device="cpu", precision="float32")
 
 
-@pytest.mark.parametrize("text", ["It exploded", "Rain fell.", EXAMPLES[0].read_text() * 2], ids=len)
+@pytest.mark.parametrize(
+    "text", ["It exploded", "Rain fell.", EXAMPLES[0].read_text() * 2], ids=len
+)
 def test_each_compiled_stage_gives_pytorch_s_answers_at_any_size(full, text, monkeypatch):
     """The windows' stage is in int8, so it is only near, and may choose other faint events."""
     eager, compiled = full.networks.ilif, Extractor(device="cpu").networks.ilif

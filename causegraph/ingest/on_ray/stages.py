@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import ray.data
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from causegraph.errors import OnError
 from causegraph.ingest.on_ray import workers
@@ -19,6 +20,7 @@ from causegraph.ingest.pipeline import Stages
 from causegraph.ingest.writing import GraphBatch
 from causegraph.loader.files import Source, document_files, read_documents
 from causegraph.loader.tables import Columns
+from causegraph.models.backend.devices import device_type
 from causegraph.models.embedding.graphs import GraphEmbedder
 from causegraph.models.extractor import Extractor
 from causegraph.records.batching import chunks
@@ -77,12 +79,22 @@ def read(
             yield from workers.received(job.materialize().iter_rows(), on_error)
 
 
+def cuda_gpus() -> int:
+    """Ray also counts GPUs that PyTorch cannot use, such as Apple's, so each node is asked."""
+    nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("GPU")]
+    ask = ray.remote(num_cpus=0, num_gpus=0.01)(device_type)
+    places = (NodeAffinitySchedulingStrategy(node["NodeID"], soft=False) for node in nodes)
+    devices = ray.get([ask.options(scheduling_strategy=place).remote() for place in places])
+    counts = (int(node["Resources"]["GPU"]) for node in nodes)
+    return sum(count for count, device in zip(counts, devices, strict=True) if device == "cuda")
+
+
 def extract(
     models: Models, actors: int | None, batches: Iterable[Sequence[Document]], on_error: OnError
 ) -> Generator[GraphBatch, None, None]:
     """By default there is an actor for each GPU, or else for each two cores."""
     wants_gpu = models.arguments["device"] in ("auto", "cuda")
-    gpus = int(ray.cluster_resources().get("GPU", 0)) if wants_gpu else 0
+    gpus = cuda_gpus() if wants_gpu else 0
     actors = actors or gpus or max(_cores() // _CORES_EACH, 1)
     for some in chunks(batches, _BATCHES_EACH * actors):
         job = _job(

@@ -45,6 +45,12 @@ class Embedder:
     def __init__(self) -> None:
         self._words: dict[str, Array] = {}  # The same triggers come up in most documents.
 
+    @classmethod
+    def fetch_both_forms(cls) -> None:
+        """For work offline: an ingest on a GPU uses the model, and a question uses its twin."""
+        _twin()
+        _original(cls.name)
+
     def __call__(self, texts: Sequence[str]) -> list[list[float]]:
         return self.array(texts).tolist()
 
