@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -32,6 +33,8 @@ class _Group(click.Group):
             formatter.write_dl([(name, _COMMANDS.summary(name)) for name in sorted(_COMMANDS)])
 
     def invoke(self, context: click.Context) -> Any:
+        # NumPy's products are small here, and its idle threads would spin on Neo4j's cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from causegraph.commands.printing.output import inert
 
         _import_driver()
@@ -69,5 +72,5 @@ def main(context: click.Context) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A locale's encoding may lack some letters.
         sys.stdout.reconfigure(encoding="utf-8")
     show_notices()
-    gc.set_threshold(100_000)  # A summary makes many small objects, and little garbage.
+    gc.set_threshold(100_000, 100)  # A summary makes many small objects, and little garbage.
     context.obj = context.with_resource(Library())

@@ -66,7 +66,7 @@ class Documents:
         self.database = database
 
     def ids(self) -> list[str]:
-        return [row["id"] for row in self.database.read("document_ids")]
+        return [id for row in self.database.read("document_ids") for id in row["ids"]]
 
     def counts(self) -> dict[str, int]:
         return next(iter(self.database.read("stats")), dict.fromkeys(_COUNTED, 0))
@@ -88,7 +88,7 @@ class Documents:
             fetches = (thread.submit(read, some) for some in chunks(ids, 10 * _BATCH))
             for fetch, _ in pairwise(chain(fetches, [None])):
                 assert fetch
-                yield list(map(to_story, fetch.result()))
+                yield [to_story(each) for row in fetch.result() for each in row["stories"]]
 
     def candidates(
         self, kinds: Iterable[str], words: str = '""', limit: int | None = None
@@ -96,7 +96,7 @@ class Documents:
         """The ids of those with one of the kinds or with the `words`, and whose text has those."""
         uids = [uid("kind", id) for id in sorted(kinds)]
         rows = self.database.read("case_candidates", uids=uids, words=words, limit=limit or _EVERY)
-        return {row["id"]: row["has_words"] for row in rows}
+        return {id: has_words for row in rows for id, has_words in row["found"]}
 
     def in_file(self, file: str) -> dict[str, str]:
         """The ids of the documents whose text is in a file, each with its text's checksum."""

@@ -15,7 +15,7 @@ Scores = dict[str, float]  # By the ids of an event's narrowest kinds.
 
 
 def to_story(row: Row) -> Story:
-    """From a row of stories.cypher. What was deleted or joined up in Cypher is left out."""
+    """From an item of stories.cypher. What was deleted or joined up in Cypher is left out."""
     nodes = {node[0]: StoryNode._make(node) for node in row["nodes"]}
     events = np.frombuffer(row["events"] or b"", EVENT)
     if gone := set(events["node"].tolist()) - nodes.keys() - {NO_NODE}:

@@ -16,7 +16,7 @@ from causegraph.models.embedding.sentences import Embedder
 from causegraph.questions.bow_ties import CANDIDATES, bow_tie, witnesses
 from causegraph.questions.cases import CaseSearch
 from causegraph.questions.chains import ChainSearch
-from causegraph.questions.event_search import EventSearch, FoundEvents
+from causegraph.questions.event_search import EventSearch, FoundEvents, likely_in_both
 from causegraph.questions.filtering import passing_documents
 from causegraph.questions.reaching import Reach
 from causegraph.questions.summary import Counting, Tally
@@ -48,12 +48,14 @@ class Questions:
             passed = []
         return CaseSearch(self._documents, self._kinds.settled(), texts, only, passed)
 
-    def _events(self, search: CaseSearch, every: bool = False) -> FoundEvents:
+    def _events(
+        self, search: CaseSearch, every: bool = False, also_in: Sequence[str] = ()
+    ) -> FoundEvents:
         if not search.readings:
             raise InputError('Chains need an event. Name one, such as "the town flooded".')
         if search.documents == []:
             return FoundEvents([], [])
-        return EventSearch(self._database, self._embed, search).find(every)
+        return EventSearch(self._database, self._embed, search).find(every, also_in)
 
     def find(self, texts: Sequence[str], only: Filter, every: bool = False) -> FoundEvents:
         return self._events(self._search(texts, only), every)
@@ -82,10 +84,14 @@ class Questions:
         return ids
 
     def chains(self, texts: Sequence[str], rules: WalkRules, only: Filter) -> list[Chain]:
-        return self._outward(self.find(texts, only), rules)
+        return self._outward(search := self._search(texts, only), self._events(search), rules)
 
-    def _outward(self, found: FoundEvents, rules: WalkRules) -> list[Chain]:
+    def _outward(self, search: CaseSearch, found: FoundEvents, rules: WalkRules) -> list[Chain]:
+        """Before it says that the library has no answer, it looks at every case."""
         chains = ChainSearch(self._database, rules, found).outward()
+        if not chains and found.events and found.exact and found.may_be_sample:
+            found = self._events(search, every=True)
+            chains = ChainSearch(self._database, rules, found).outward()
         is_against = rules.question == "why" and all(chain.sign < 0 for chain in chains)
         if found.events and (is_against or not chains):
             _tell_of_lack(_LACKS[rules.question], found, rules)
@@ -162,13 +168,18 @@ class Questions:
         found = self._events(search := self._search(texts, only))
         if summary is None and found.documents >= _MANY:
             return self._count(search, rules, counting)
-        return self._outward(found, rules)
+        return self._outward(search, found, rules)
 
     def between(self, source: str, target: str, rules: WalkRules, only: Filter) -> list[Chain]:
-        if not (sources := self.find([source], replace(only, type=None))).events:
+        first = self._search([source], replace(only, type=None))
+        if first.documents == []:
             return []
-        targets = self.find([target], only)
-        passed = passing_documents(only, self._database) if rules.across else None
+        last = self._search([target], only)
+        shared = likely_in_both(first, last)
+        if not (sources := self._events(first, also_in=shared)).events:
+            return []
+        targets = self._events(last, also_in=shared)
+        passed = last.documents if rules.across else None
         search = ChainSearch(self._database, rules, targets, None if passed is None else {*passed})
         if not (chains := search.back_to(sources)) and targets.events:
             _tell_of_lack(f'no chain from "{sources.events[0].name}" to', targets, rules)

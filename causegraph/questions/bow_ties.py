@@ -14,6 +14,7 @@ _SPOKES: dict[Part, int] = {
 _BLOCKERS: dict[str | None, Part] = {"failed": "failed", "proposed": "proposal"}
 _SPLIT = 0.5  # A row gives way to those under it if they have so much of its cases.
 _RARE = 0.02  # A row of one case is a spoke only if that is such a share of them.
+_NEGLIGIBLE = 0.002  # Among thousands of cases, so few are mostly misread.
 _TITLES = {"why": "Causes", "effects": "Effects", "stops": "What stood against it"}
 _NOUNS = {"why": "cause", "effects": "effect", "stops": "blocker"}
 
@@ -64,13 +65,14 @@ def _distinct(factors: Sequence[Factor]) -> Iterator[Factor]:
 def _spokes(summaries: Mapping[str, Summary], cases: int) -> Iterable[Count]:
     rows = [(q, row) for q, summary in summaries.items() for row in _distinct(summary.factors)]
     rows.sort(key=lambda pair: -pair[1].documents)
+    least = max(min(_RARE * cases, 2), _NEGLIGIBLE * cases)
     names: dict[Part, set[str]] = {part: set() for part in _SPOKES}
     for part, most in _SPOKES.items():
         # The trouble leads to its own fix, which is then no aftermath to show a second time.
         taken = names["fix"] | names["proposal"] if part == "aftermath" else set()
         for question, row in rows:
             is_new = _part(question, row) == part and row.name not in names[part] | taken
-            if is_new and len(names[part]) < most and row.documents >= min(_RARE * cases, 2):
+            if is_new and len(names[part]) < most and row.documents >= least:
                 names[part].add(row.name)
                 yield _count(question, row, row.name)
 

@@ -15,6 +15,7 @@ from causegraph.records.story import Story
 _OWN_WORDS = 30  # In two sentences or more. Fewer may be what any such accident is told in.
 _LONG_ANSWER = 25  # Words. Reports with the same long answer may differ in a heading or a byline.
 _SHARED = 0.7
+_WORD = re.compile(r"\w+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 
 
@@ -24,8 +25,11 @@ class Outline:
     def __init__(self, story: Story, quotes: Iterable[str]) -> None:
         self.id, self._story = story.id, story
         self.answer = frozenset(" ".join(_words(quote)) for quote in set(quotes))
-        is_named_by_file = story.text_file and story.text_file in story.id
-        self.file_name = re.split(r"[\\/]", story.id)[-1] if is_named_by_file else None
+
+    @cached_property
+    def file_name(self) -> str | None:
+        is_named_by_file = self._story.text_file and self._story.text_file in self.id
+        return re.split(r"[\\/]", self.id)[-1] if is_named_by_file else None
 
     @cached_property
     def cells(self) -> dict[str, object]:
@@ -40,16 +44,18 @@ class Outline:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return _WORD.findall(text.casefold())
 
 
 def _is_copy(one: Outline, other: Outline, boilerplate: Callable[[], set[int]]) -> bool:
+    is_same_file = one.file_name and one.file_name == other.file_name
+    is_same_file = is_same_file and one.sentences == other.sentences
+    if not is_same_file and len(one.sentences.keys() & other.sentences.keys()) < 2:
+        return False
     if any(None not in (a, b := other.cells.get(name)) and a != b for name, a in one.cells.items()):
         return False
-    if one.sentences == other.sentences and one.file_name and one.file_name == other.file_name:
+    if is_same_file:
         return True
-    if len(one.sentences.keys() & other.sentences.keys()) < 2:
-        return False
     ours, theirs = (each.sentences.keys() - boilerplate() for each in (one, other))
     sizes = one.sentences | other.sentences
     shared, either = (sum(sizes[key] for key in keys) for keys in (ours & theirs, ours | theirs))

@@ -1,7 +1,7 @@
 """Find the nodes at which a question's chains start: the event's own, or else the nearest."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from causegraph.cypher.connection import Row
@@ -54,6 +54,10 @@ class FoundEvents:
     exact: bool = True
     documents: int = 0
 
+    @property
+    def may_be_sample(self) -> bool:
+        return len(self.matches) >= _CASES
+
     def near_names(self) -> list[str]:
         """The closest events that were not taken."""
         taken = {match.name.casefold() for match in self.events}
@@ -71,6 +75,15 @@ def _match(row: Row) -> Match:
     return Match(**fields, score=round(score, 3), has_words=row["by_words"])
 
 
+def likely_in_both(one: CaseSearch, other: CaseSearch) -> list[str]:
+    """Documents that may tell of two events. In a large library, the closest to each seldom do."""
+    shared = set(one.candidates(_ALL_BY_WORDS)).intersection(other.candidates(_ALL_BY_WORDS))
+    by_words = sorted(
+        shared, key=lambda id: (-(id in one.with_words) - (id in other.with_words), id)
+    )
+    return by_words[: 2 * _CASES]
+
+
 class EventSearch:
     """Another event never stands in for one that the library has."""
 
@@ -81,12 +94,12 @@ class EventSearch:
         texts = [reading.text for reading in cases.readings]
         self._wordings = list(zip(texts, embed(texts), strict=True))
 
-    def find(self, every: bool = False) -> FoundEvents:
-        """It weighs the closest nodes, or `every` one."""
+    def find(self, every: bool = False, also_in: Collection[str] = ()) -> FoundEvents:
+        """It weighs the closest nodes and those of the documents `also_in`, or `every` one."""
         cases = self._cases
         close = self._close(every := every or bool(cases.only.type))
         is_narrowed = every or cases.documents is not None
-        ids = {match.document for match in close[: None if every else _CASES]}
+        ids = {match.document for match in close[: None if every else _CASES]}.union(also_in)
         ids.update(cases.candidates(_ALL_BY_WORDS if is_narrowed else _CASES))
         nodes: dict[tuple[str, str], float] = {}
         told, cases_seen = [], 0

@@ -26,12 +26,12 @@ class Grouping:
 
     def group_of(self, story: Story) -> str:
         """A date goes before a column that is called year or month."""
+        size, date = _DATE_PARTS.get(self._by), story.date or ""
+        if size and len(date) >= size and date[:4].isdigit():
+            return date[:size]
         cells = json.loads(story.cells)
         self._columns |= {folded_value(name): name for name in cells}
         value = next((cells[name] for name in cells if folded_value(name) == self._by), None)
-        size, date = _DATE_PARTS.get(self._by), story.date or ""
-        if size and len(date) >= size and date[:4].isdigit():
-            value = date[:size]
         if value is None or not (key := folded_value(value)):
             return _NONE
         return self._spellings.setdefault(key, " ".join(str(value).split()))

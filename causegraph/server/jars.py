@@ -10,9 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import jgo
 from filelock import FileLock
-from jgo.maven import MavenContext
 from rich.console import Console
 from rich.progress import track
 
@@ -25,6 +23,8 @@ _LIST = Path(__file__).with_name("jars.txt")
 
 
 def _download(coordinate: str, folder: Path) -> Path:
+    from jgo.maven import MavenContext
+
     group, name, version, classifier = coordinate.split(":")
     context = MavenContext(repo_cache=folder, local_repos=[], timeout=60)
     component = context.project(group, name).at_version(version)
@@ -76,6 +76,8 @@ def fetch(listing: Path = _LIST) -> Path:
 
 
 def _rebuild_list() -> None:
+    import jgo
+
     coordinates = [
         f"{jar.groupId}:{jar.artifactId}:{jar.version}:{jar.classifier or ''}"
         for jar in jgo.resolve(f"org.neo4j:neo4j:{VERSION}")

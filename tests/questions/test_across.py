@@ -226,3 +226,15 @@ def test_an_empty_answer_says_what_the_filter_did(library, cli):
 def test_a_name_with_odd_spacing_is_summarised(library):
     library.import_graphs(story("a", ("the worker ", "ENABLES", "the  fire", 1)))
     assert [f.wordings for f in library.summary("the fire").factors] == [["the worker "]]
+
+
+def test_a_chain_is_found_among_hundreds_of_closer_cases_of_each_end(library):
+    def many(name, link):
+        return [told(f"{name}{number}", link) for number in range(330)]
+
+    both = told("zz", "rain in the far hills -ENABLES-> the old mill town flooded at last")
+    stopped = told("zy", "a new dam -BLOCKS-> the old mill town flooded at last")
+    crowd = many("a", "rain -ENABLES-> mud") + many("b", "a tide -ENABLES-> the town flooded")
+    library.import_graphs([*crowd, both, stopped])
+    assert [chain.document for chain in library.chains("rain", "the town flooded")] == ["zz"]
+    assert [chain.document for chain in library.stops("the town flooded")] == ["zy"]

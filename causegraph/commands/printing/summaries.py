@@ -94,7 +94,7 @@ def _factor_table(factors: Sequence[Factor], title: str, question: str) -> Table
             factor.kind and factor.wordings
         )
         facts = ["an omission"] * factor.omission
-        facts += [f"a root cause in {factor.root}"] * (question == "why" and factor.root > 0)
+        facts += [f"a root cause in {factor.root:,}"] * (question == "why" and factor.root > 0)
         if factor.sign < 0 and not factor.outcome:
             facts.append("made less likely" if question == "effects" else "worked against it")
         best = min(factor.evidence[:20], key=lambda each: (each.document, each.name) in quoted)
@@ -110,7 +110,7 @@ def _factor_table(factors: Sequence[Factor], title: str, question: str) -> Table
 
 def _cell(share: Share) -> Text:
     interval = f"{share.low * 100:.0f}-{share.high:.0%}"
-    return Text.assemble(f"{share.documents} ({share.share:.0%})\n", (interval, "dim"))
+    return Text.assemble(f"{share.documents:,} ({share.share:.0%})\n", (interval, "dim"))
 
 
 def _cross_tabs(factors: Sequence[Factor], title: str) -> Iterator[Table]:
@@ -127,11 +127,11 @@ def _cross_tabs(factors: Sequence[Factor], title: str) -> Iterator[Table]:
 
 def _opening(summary: Summary, noun: str) -> Iterator[str]:
     if summary.matched or summary.averted:
-        copies = f" {summary.copies} more are copies, and count once." * (summary.copies > 0)
-        averted = f" In {summary.averted} more it was averted or feared." * (summary.averted > 0)
-        matched = f"{summary.matched} document{'s' * (summary.matched != 1)} matched"
-        yield f"{matched}, {summary.unanswered} with no {noun} found.{copies}{averted}"
-    if events := [f"{name} ({count})" for name, count in summary.events.items()]:
+        copies = f" {summary.copies:,} more are copies, and count once." * (summary.copies > 0)
+        averted = f" In {summary.averted:,} more it was averted or feared." * (summary.averted > 0)
+        matched = f"{summary.matched:,} document{'s' * (summary.matched != 1)} matched"
+        yield f"{matched}, {summary.unanswered:,} with no {noun} found.{copies}{averted}"
+    if events := [f"{name} ({count:,})" for name, count in summary.events.items()]:
         more = f", and {len(events) - _EVENTS_SHOWN:,} more" * (len(events) > _EVENTS_SHOWN)
         taken = "; or ".join(summary.readings)
         yield f"Taken as the question: {taken}. As in: {', '.join(events[:_EVENTS_SHOWN])}{more}."
@@ -205,6 +205,6 @@ def print_summary(
         tell("Under each share is its 95% interval. Where two overlap, the gap may be chance.")
     if summary.matched:
         others = max(len(summary.uncovered) - summary.unanswered, 0)
-        why = f": {summary.unanswered} with no {noun} found, {others} with only other {noun}s"
+        why = f": {summary.unanswered:,} with no {noun} found, {others:,} with only other {noun}s"
         why *= bool(summary.uncovered)
-        tell(f"In no row: {len(summary.uncovered)} of {counted(summary.matched, 'case')}{why}.")
+        tell(f"In no row: {len(summary.uncovered):,} of {counted(summary.matched, 'case')}{why}.")

@@ -13,4 +13,5 @@ CALL () {
   MATCH (node:Causegraph)
   RETURN node AS document, true AS has_words
 }
-RETURN document.id AS id, max(has_words) AS has_words
+WITH document.id AS id, max(has_words) AS has_words
+RETURN collect([id, has_words]) AS found

@@ -1,3 +1,4 @@
-// Every document's id.
+// Every document's id. They come in one row, as the driver is slow to make many.
 MATCH (document:Causegraph:Document)
-RETURN document.id AS id ORDER BY id
+WITH document.id AS id ORDER BY id
+RETURN collect(id) AS ids

@@ -103,6 +103,7 @@ def _is_person(found: re.Match[str]) -> bool:
     return bool(is_verb or is_plural or is_present or _STUMBLE.match(rest.lstrip()))
 
 
+@lru_cache(1 << 16)
 def impersonal(name: str) -> str:
     """What happened, without to whom: "Employee #1 lost his balance" is "lost balance"."""
     bare = _PERSON.sub(lambda found: " " if _is_person(found) else found[0], name)
