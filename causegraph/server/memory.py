@@ -1,4 +1,4 @@
-"""How much memory the private server gets, by the size of its library and of the machine."""
+"""What the private server gets, by the size of its library and of the machine."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +8,7 @@ import psutil
 
 _MB = 2**20
 _ROOM_TO_GROW = 1.5
+_SMALL_STORE, _FEW_CORES = 200, 4  # That many megabytes hold about 10,000 short reports.
 
 
 class Memory(NamedTuple):
@@ -32,8 +33,17 @@ def allowance(store: int, machine: int) -> Memory:
 
 def for_library(database: Path) -> Memory:
     """`database` is the store's folder, which need not exist yet."""
-    store = sum(file.stat().st_size for file in database.glob("neostore*"))
-    return allowance(store // _MB, _machine_bytes() // _MB)
+    return allowance(_megabytes(database), _machine_bytes() // _MB)
+
+
+def compiler_options(database: Path) -> list[str]:
+    """On few cores, Java's second compiler takes more from an ingest than a small library gains."""
+    is_small = _megabytes(database) < _SMALL_STORE and (psutil.cpu_count() or 1) <= _FEW_CORES
+    return ["-XX:TieredStopAtLevel=1"] if is_small else []
+
+
+def _megabytes(database: Path) -> int:
+    return sum(file.stat().st_size for file in database.glob("neostore*")) // _MB
 
 
 def _machine_bytes() -> int:

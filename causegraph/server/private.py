@@ -21,7 +21,7 @@ from filelock import FileLock
 
 from causegraph.errors import DatabaseError
 from causegraph.server import jars, ui
-from causegraph.server.memory import Memory, for_library
+from causegraph.server.memory import Memory, compiler_options, for_library
 
 log = logging.getLogger(__name__)
 
@@ -170,8 +170,8 @@ class PrivateServer:
         if not (self.folder / "data" / "databases" / "system").exists():
             self._set_password()
         options = self._home_option, f"--config-dir={self._conf.parent}", "--console-mode"
-        heap = f"-Xmx{self.memory().heap}m"
-        process = self._java(heap, *_JAVA_OPTIONS, "-cp", classpath, _ENTRY_POINT, *options)
+        sizes = f"-Xmx{self.memory().heap}m", *compiler_options(self.store)
+        process = self._java(*sizes, *_JAVA_OPTIONS, "-cp", classpath, _ENTRY_POINT, *options)
         return Running(process.pid, bolt, http)
 
     def _set_password(self) -> None:
