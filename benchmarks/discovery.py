@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, causegraph, new_library
+from benchmarks.harness import RUNS, Figure, causegraph, medians, new_library
 from benchmarks.synthetic import grow
 
 _DOCUMENTS = 5000
@@ -18,7 +18,8 @@ def measure(folder: Path) -> Iterator[Figure]:
         library.kinds.list()  # The first question after an import discovers kinds.
         for command, most in _TARGETS.items():
             options = ("--output", page) if command == "report" else ()
-            usage = causegraph(library.server.home, command, *options)
+            runs = range(1 if command == "induce" else RUNS)  # A second would replace the first.
+            usage = medians(causegraph(library.server.home, command, *options) for _ in runs)
             yield Figure(f"{command}, {_DOCUMENTS:,} graphs, CPU", usage.cpu_seconds, target=most)
             yield Figure(f"{command}, peak memory", usage.gigabytes, target=1.5, unit="GB")
     yield Figure("The report's page", page.stat().st_size / 1e6, target=10, unit="MB")

@@ -43,12 +43,13 @@ def p95s(library: Library, size: int, seed: int = 0) -> dict[str, float]:
         "match": lambda: library.match(f"story-{chance.randrange(size)}"),
     }
     seconds: dict[str, list[float]] = {name: [] for name in questions}
-    for _ in range(_WARM_UP + _ASKED):
+    for turn in range(_WARM_UP + _ASKED):
         for name, ask in questions.items():
-            began = time.perf_counter()
-            ask()
-            seconds[name].append(time.perf_counter() - began)
-    return {name: 1000 * np.percentile(own[_WARM_UP:], 95) for name, own in seconds.items()}
+            if name != "cases" or turn % 5 == 0:  # It lists thousands, so it is asked less often.
+                began = time.perf_counter()
+                ask()
+                seconds[name] += [time.perf_counter() - began] * (turn >= _WARM_UP)
+    return {name: 1000 * np.percentile(own, 95) for name, own in seconds.items()}
 
 
 def recalls(library: Library, size: int) -> dict[str, float]:

@@ -44,7 +44,7 @@ def printed(cli, block):
     lines = []
     for command in re.findall(r"(?m)^\$ causegraph (.*)$", block):
         said = cli(*shlex.split(command)).output.strip("\n").splitlines()
-        passing = ("So far:", "Preparing the encoder")
+        passing = ("So far:", "Preparing the encoder", "Downloading")
         own = "\n".join(line.rstrip() for line in said if not line.startswith(passing))
         lines += [f"$ causegraph {command}", own.strip("\n")]
     return "\n".join(lines) + "\n"

@@ -6,7 +6,7 @@ _KEYWORDS = (
     *("about", "actors", "cluster", "concurrency", "condition", "device", "endpoint", "id_prefix"),
     *("level", "llm_model", "min_support", "mirror", "name", "output", "precision", "prune", "ray"),
     *("by", "codebook", "omissions", "replace", "roots", "style", "timeout", "write"),
-    *("blocks", "modality", "occurrence"),
+    *("blocks", "mentions", "modality", "occurrence"),
 )
 FLAGS = {keyword: f"--{keyword.replace('_', '-')}" for keyword in _KEYWORDS} | {
     "Columns.text": "--text-column",

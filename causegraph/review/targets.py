@@ -71,7 +71,7 @@ def parts_named(graph: Graph, target: str) -> tuple[Node, list[list[Mention]]]:
         if not numbers < set(range(1, len(mentions) + 1)):
             raise InputError(
                 f"{node.id} has the mentions 1 to {len(mentions)}. Give some of those numbers, "
-                "but not all. `causegraph review ID --mentions NODE` lists them."
+                "but not all. `causegraph review` lists them, with `mentions`."
             )
         return node, [
             [mention for at, mention in enumerate(mentions, 1) if (at in numbers) == is_named]

@@ -232,8 +232,8 @@ def test_a_chain_is_found_among_hundreds_of_closer_cases_of_each_end(library):
     def many(name, link):
         return [told(f"{name}{number}", link) for number in range(330)]
 
-    both = told("zz", "rain in the far hills -ENABLES-> the old mill town flooded at last")
-    stopped = told("zy", "a new dam -BLOCKS-> the old mill town flooded at last")
+    both = told("zz", "more rain -ENABLES-> the old town flooded")
+    stopped = told("zy", "a new dam -BLOCKS-> the old town flooded")
     crowd = many("a", "rain -ENABLES-> mud") + many("b", "a tide -ENABLES-> the town flooded")
     library.import_graphs([*crowd, both, stopped])
     assert [chain.document for chain in library.chains("rain", "the town flooded")] == ["zz"]

@@ -1,5 +1,4 @@
 import json
-import re
 
 import pytest
 from stories import site_stories, site_story, told, with_roles
@@ -67,7 +66,9 @@ def test_the_library_s_own_set_replaces_the_last_and_no_other(site, cli):
     assert (counts["fall"], counts["shock"]) == (6, 3)
     site.match_all()
     assert {row["id"]: row["documents"] for row in site.schemas()} == counts
-    assert re.search(r'"name": ?"a person fell", ?"size": ?6', site.report())
+    data = json.loads(site.report().partition('application/json">')[2].partition("</script>")[0])
+    shown = {s["name"]: data["library"]["lists"][s["cases"]] for s in data["library"]["schemas"]}
+    assert len(shown["a person fell"]) == 6
     site.delete(["shock-1", "shock-2"])
     assert site.induce_all().unmatched == ["concert", "shock-3"]
     ids = {row["id"] for row in site.schemas()}

@@ -6,8 +6,7 @@ import pytest
 from selenium import webdriver
 
 
-@pytest.fixture(scope="module")
-def chromium():
+def _chromium():
     if not (driver := shutil.which("chromedriver")):
         pytest.skip("chromedriver is not installed")
     options = webdriver.ChromeOptions()
@@ -17,3 +16,14 @@ def chromium():
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as page:
         yield page
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    yield from _chromium()
+
+
+@pytest.fixture
+def new_chromium():
+    """With a profile of its own, and so with nothing in its storage."""
+    yield from _chromium()

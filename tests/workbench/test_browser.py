@@ -43,20 +43,14 @@ def texts(page, selector):
     return page.execute_script(script, selector)
 
 
-def forget(page, server):
-    """Leave Browser as a new profile has it."""
-    page.get("about:blank")
-    origin = server.status().browser.partition("/browser")[0]
-    page.execute_cdp_cmd("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
-
-
 def log_in(page, server, address):
     page.get(address)
     find(page, "[data-testid=password]")[0].send_keys(server.password, Keys.ENTER)
 
 
 def open_favourites(page):
-    click(page, "//*[@data-testid='navigationFavorites']")
+    if not texts(page, "[data-testid^=scriptTitle-]"):
+        click(page, "//*[@data-testid='navigationFavorites']")
     click(page, "//*[starts-with(@data-testid, 'expandFolder-causegraph')]")
     until(page, lambda: "A short story" in texts(page, "[data-testid^=scriptTitle-]"))
     return set(texts(page, "[data-testid^=scriptTitle-]"))
@@ -74,12 +68,12 @@ def assert_the_story_is_drawn_in_our_style(page):
 
 
 def test_the_guide_opens_with_its_contents_and_a_story_and_can_be_found_again(
-    library, server, chromium, cli
+    library, server, new_chromium, cli
 ):
+    chromium = new_chromium
     library.import_graphs(flood())
     result = cli("browser", "--no-open")
     assert server.password not in result.output and str(server.password_file) in result.stderr
-    forget(chromium, server)
     log_in(chromium, server, result.stdout.strip())
     find(chromium, "pre.runnable i")
     titles = [recipe.title for recipe in cookbook().values()]
@@ -103,27 +97,27 @@ def test_the_guide_opens_with_its_contents_and_a_story_and_can_be_found_again(
 
 
 def test_the_files_set_up_a_browser_that_has_nothing_of_ours(
-    library, server, chromium, cli, tmp_path
+    library, server, new_chromium, cli, tmp_path
 ):
+    chromium = new_chromium
     library.import_graphs(flood())
     assert "favourites.zip" in cli("browser", "--files", tmp_path / "files").stderr
-    forget(chromium, server)
-    # With this setting Browser ignores the server's commands, which would bring the style.
-    chromium.get(server.status().browser.replace("/?", "/LICENSES.txt?"))
-    chromium.execute_script(
-        """localStorage["neo4j.settings"] = '{"playImplicitInitCommands": false}';
-        localStorage["neo4j.documents"] = '[{"id": "1", "content": "// Mine"}]'"""
-    )
+    own = """localStorage["neo4j.documents"] ??= '[{"id": "1", "content": ":style reset"}]'"""
+    chromium.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": own})
     log_in(chromium, server, server.status().browser)
-    until(chromium, lambda: "You are connected" in find(chromium, "body")[0].text)
+    # This address brings no favourites, but the server brings its style, so that is undone.
     stored = partial(chromium.execute_script, "return JSON.stringify(localStorage)")
+    until(chromium, lambda: "56B4E9" in stored() and texts(chromium, "pre.runnable"))
+    click(chromium, "//*[@data-testid='navigationFavorites']")
+    run_favourite(chromium, ":style reset")
+    until(chromium, lambda: "56B4E9" not in stored())
     for name, sign in ("style.grass", "56B4E9"), ("favourites.zip", "A short story"):
         assert sign not in stored()
         content = base64.b64encode((tmp_path / "files" / name).read_bytes()).decode()
         chromium.execute_script(_DROP, name, content)
         until(chromium, lambda sign=sign: sign in stored())
     titles = [recipe.title for recipe in cookbook().values()]
-    assert open_favourites(chromium) == {"Mine", *titles}
+    assert open_favourites(chromium) == {":style reset", *titles}
     run_favourite(chromium, "A short story")
     assert_the_story_is_drawn_in_our_style(chromium)
 

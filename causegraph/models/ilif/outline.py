@@ -118,7 +118,7 @@ class Outliner:
         gaps = (places[None, :, None, :] - places[:, None, :, None]).reshape(*[len(groups)] * 2, -1)
         return np.take_along_axis(gaps, abs(gaps).argmin(2)[..., None], 2)[..., 0]
 
-    def _likeness(self, groups: Sequence[TriggerGroup]) -> list[Array]:
+    def _likeness(self, groups: Sequence[TriggerGroup]) -> list[NDArray[np.floating]]:
         """How far two events share their words. A word that many of them have counts for little."""
         passage = self._reading.passage
         names = [
