@@ -19,7 +19,7 @@ _UNLINKED = 0.7  # What a cause's confidence counts for if no chain joins it to 
 Steps = Mapping[str, Sequence[str]]
 
 
-def explain(graph: Graph) -> Explanation:
+def explain(graph: Graph, quiet: bool = False) -> Explanation:
     """Asides are left out, except for a safeguard that failed and a cause that was ruled out."""
     nodes, links_of = graph.causal_nodes(), defaultdict(list)
     causes: dict[str, list[str]] = defaultdict(list)
@@ -28,7 +28,7 @@ def explain(graph: Graph) -> Explanation:
         if edge.is_fact and edge.sign > 0:
             causes[edge.target].append(edge.source)
     roles: Mapping[str, Role] = {node.id: node.role for node in nodes if node.role}
-    if not roles and (roles := _roles_from_links(graph, causes)):
+    if not roles and (roles := _roles_from_links(graph, causes)) and not quiet:
         log.info(f"{graph.id} has no stored roles, so they are worked out from its links.")
     distances = _distances([id for id, role in roles.items() if role == "outcome"], causes)
     sentences, findings = split_sentences(graph.text), []

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from causegraph.cypher.kinds import Scores
@@ -45,7 +45,7 @@ class Tally:
         self._outlines: list[Outline] = []
         self._answered: set[str] = set()
         self._averted: set[str] = set()
-        self._rows_above = cache(self._find_rows_above)
+        self._rows_above = {id: self._find_rows_above(id) for id in self._tree}
 
     def __bool__(self) -> bool:
         return bool(self._groups)
@@ -88,7 +88,7 @@ class Tally:
         if reached.is_answer:
             self._answered.add(document)
         found: list[tuple[str | None, str, float]] = [
-            (id, "", score) for own, score in kinds.items() for id in self._rows_above(own)
+            (id, "", score) for own, score in kinds.items() for id in self._rows_above[own]
         ]
         if not (kinds or self._codebook):
             found = [(None, " ".join(content(event.wording)) or event.name, 0.5)]

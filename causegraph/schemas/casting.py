@@ -1,9 +1,7 @@
 """Which event of a story plays which step of a schema. They must be of one kind."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-
-import numpy as np
 
 from causegraph.records.arrows import relation_of
 from causegraph.records.schema import Instance
@@ -19,12 +17,10 @@ _WORDING = 0.5  # How much the cosine counts in choosing between steps.
 _OPPOSITE: dict[Side, Side] = {"before": "after", "after": "before"}
 
 
-def with_outcome(
-    plot: Plot, templates: Iterable[Template], vectors: Mapping[str, Array]
-) -> Iterator[Template]:
+def with_outcome(plot: Plot, templates: Iterable[Template], vectors: Array) -> Iterator[Template]:
     """A quick sieve, which keeps every schema whose outcome an event of the story could play."""
-    told = [vectors[key] for key, event in plot.events.items() if event.is_told]
-    kinds, rows = plot.told.keys() | plot.mentioned.keys(), np.array(told).T
+    told = [event.row for event in plot.events.values() if event.is_told]
+    kinds, rows = plot.told.keys() | plot.mentioned.keys(), vectors[told].T
     for each in templates:
         wordings = each.outcome_wordings if told else ()
         if not kinds.isdisjoint(each.kin) or any((w @ rows).max() >= _SAME_SENSE for w in wordings):
@@ -32,22 +28,30 @@ def with_outcome(
 
 
 class Casting:
-    def __init__(self, plot: Plot, template: Template, vectors: Mapping[str, Array]) -> None:
+    def __init__(self, plot: Plot, template: Template, vectors: Array) -> None:
         """`vectors` are the plot's own, which are worked out once for all the schemas."""
         self.plot, self.template, self._vectors = plot, template, vectors
         self._lineages = plot.parts.tree.lineages
 
+    @cached_property
+    def _cosines(self) -> dict[str, list[float]]:
+        return self.template.cosines(self._vectors)
+
     def _cosine(self, event: Event, slot: Slot) -> float:
-        return float((slot.vectors @ self._vectors[event.node.key]).max())
+        return self._cosines[slot.step.id][event.row]
 
     def kinship(self, kind: str, slot: Slot) -> float:
-        if not slot.kinds.isdisjoint(self._lineages[kind]):
-            return 1
-        is_above = not slot.is_exact and any(self._lineages[k][1:2] == [kind] for k in slot.kinds)
-        return _BROADER * is_above
+        if kind not in slot.kinships:
+            is_within = not slot.kinds.isdisjoint(self._lineages[kind])
+            is_above = any(self._lineages[own][1:2] == [kind] for own in slot.kinds)
+            slot.kinships[kind] = 1 if is_within else _BROADER * (is_above and not slot.is_exact)
+        return slot.kinships[kind]
 
     def _fit(self, event: Event, slot: Slot) -> float:
-        fit = max((s * self.kinship(id, slot) for id, s in event.kinds.items()), default=0)
+        fit = 0.0
+        for id, score in event.kinds.items():
+            if kinship := self.kinship(id, slot):
+                fit = max(fit, score * kinship)
         if fit or slot.is_exact:
             return fit
         least = _SAME_EVENT if event.kinds and slot.kinds else _SAME_SENSE
@@ -72,8 +76,9 @@ class Casting:
 
     def _by_words(self, event: Event, side: Side) -> Iterator[tuple[Slot, float]]:
         """The side of a step that was written in words is often a guess, so it counts for less."""
+        closed = "outcome", _OPPOSITE.get(side)
         for slot in self.template.slots:
-            is_open = not slot.is_exact and slot.side not in ("outcome", _OPPOSITE.get(side))
+            is_open = not slot.is_exact and slot.side not in closed
             if is_open and (fit := self._fit(event, slot)):
                 yield slot, fit
 

@@ -95,9 +95,9 @@ class Plot:
             if link.is_fact and link.source != link.target and {*link[:2]} <= self.events.keys()
         ]
 
-    def vectors(self) -> dict[str, Array]:
-        rows = unit(self.story.events["vector"].astype(np.float32))
-        return {key: rows[event.row] for key, event in self.events.items()}
+    def vectors(self) -> Array:
+        """Of its story's events, by their rows."""
+        return unit(self.story.events["vector"].astype(np.float32))
 
     def sentence(self, key: str) -> str:
         event = self.story.events[self.events[key].row]

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import accumulate
 
 import networkx as nx
 import numpy as np
@@ -33,7 +34,7 @@ _SIDES: dict[str | None, Side] = {
 class Slot:
     """A step. It `is_exact` if it names its kinds; else they were read from its words.
 
-    `vectors` has a row for each of its wordings.
+    `vectors` has a row for each of its wordings. `kinships` keeps those that have been worked out.
     """
 
     step: Step
@@ -41,6 +42,7 @@ class Slot:
     is_exact: bool
     vectors: Array
     side: Side = "unknown"
+    kinships: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -62,6 +64,17 @@ class Template:
     @cached_property
     def outcome_wordings(self) -> list[Array]:
         return [slot.vectors for slot in self.outcomes if not slot.is_exact]
+
+    @cached_property
+    def _wordings(self) -> tuple[Array, list[int]]:
+        starts = accumulate((len(slot.vectors) for slot in self.slots[:-1]), initial=0)
+        return np.concatenate([slot.vectors for slot in self.slots]), list(starts)
+
+    def cosines(self, vectors: Array) -> dict[str, list[float]]:
+        """By each step's id, the cosine of each of the `vectors` with its nearest wording."""
+        wordings, starts = self._wordings
+        nearest = np.maximum.reduceat(wordings @ vectors.T, starts).tolist()
+        return {slot.step.id: row for slot, row in zip(self.slots, nearest, strict=True)}
 
     @cached_property
     def is_named(self) -> bool:
@@ -109,7 +122,7 @@ def _slots(schema: Schema, reader: PlotReader) -> tuple[list[Slot], Array]:
     nodes = [Node(id=str(at), kind="event", label=name) for at, name in enumerate(names)]
     [plot] = reader.of_graphs([Graph(id=schema.id, nodes=nodes)])
     read = [event.kinds for event in plot.events.values()]
-    vectors = np.array(list(plot.vectors().values()))
+    vectors = plot.vectors()
     slots, start = [], 1
     for step, kinds, own in zip(schema.nodes, named, wordings, strict=True):
         rows = slice(start, start := start + len(own))

@@ -59,7 +59,7 @@ function showDocument(main, story, wanted) {
   const hasStory = story.story.boxes.length > 0;
   fill(main,
     element("article", {},
-      heading(story, counted(links.length, "link")),
+      heading(story, counted(links.length, "link"), links.length > 0 && !story.hasRoles && "roles worked out from the links"),
       links.length === 0 && element("p", { class: "empty" }, "No causal link was found in this document."),
       hasStory && [drawn(story.story), note(story.story.boxes.length < nodes.length && `The leading ${story.story.boxes.length} of its ${number(nodes.length)} events.`, legend(story.story, ...story.sections.map((each) => each[1])))],
       links.length > 0 && [

@@ -47,7 +47,7 @@ def _schemas(graph: Graph, followings: Iterable[Following]) -> Iterator[Row]:
 
 
 def document_data(graph: Graph, followings: Sequence[Following]) -> Row:
-    explanation = explain(graph)
+    explanation = explain(graph, quiet=True)
     boxes, nodes = boxes_of(graph, explanation), {node.id: node for node in graph.nodes}
     places = {key: at for at, key in enumerate(boxes)}
     story = story_drawing(graph, explanation)
@@ -62,6 +62,7 @@ def document_data(graph: Graph, followings: Sequence[Following]) -> Row:
 
     return {
         "text": graph.text,
+        "hasRoles": any(node.role for node in graph.nodes),
         "pages": graph.metadata["page_starts"] if graph.pages([Span(start=0, end=0)]) else [],
         "nodes": [[*box[:4], _bounds(mentions(box.key))] for box in boxes.values()],
         "links": [

@@ -96,9 +96,9 @@ class Reports:
             "otherSchemas": len(followings[_ROWS:]),
             "matchesAreStored": are_stored,
             "motifs": list(self._motifs(events, scheme, lists)),
-            **self._map(numbers),
         }
-        library |= lists.data(_QUOTE_BYTES)
+        del events  # They are most of a large report's memory.
+        library |= self._map(numbers) | lists.data(_QUOTE_BYTES)
         listed = _listed(list(stories.values()))
         self._fill(
             listed, stories, lists.cited(), followings, _PAGE_BYTES - _size([library, listed])
