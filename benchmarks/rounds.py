@@ -12,6 +12,7 @@ from torch import Tensor
 
 from benchmarks.harness import Figure
 from causegraph.models import folder
+from causegraph.models.ilif.config import IlifSettings
 from causegraph.models.ilif.loading import load_network
 from causegraph.models.ilif.pairs import Events
 from causegraph.models.ilif.rounds import Ilif, Rounds
@@ -47,6 +48,8 @@ def _best(work: Callable[[], object]) -> float:
 @torch.inference_mode()
 def measure() -> Iterator[Figure]:
     linker = load_network(folder.SHIPPED).eval().linker
+    # The shipped windows take no rounds, so these are turned on, and never settle.
+    linker.ilif.settings = IlifSettings(rounds=3, delta=-1, mutual=True, spread=True)
     cause, effect, *_ = linker.pairs.event.weight.chunk(4)
     own = torch.randn(1, _EVENTS, cause.shape[1], generator=torch.Generator().manual_seed(0))
     places = torch.arange(_EVENTS)[None]

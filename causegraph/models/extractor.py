@@ -24,7 +24,7 @@ EXTRACTORS = ("auto", "ilif", "generator", "both", "llm")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 
-_REVISION = 6  # Raise this when the same weights and settings would give another graph.
+_REVISION = 7  # Raise this when the same weights and settings would give another graph.
 _GPU_BATCHES = 6  # A GPU writes this many batches of documents in about the time of one.
 
 
