@@ -119,11 +119,13 @@ class Questions:
         `events` are those of the documents to count over, if they have been read already.
         """
         search = self._search(texts, only)
-        tallies = {
-            side: _tally(search, replace(rules, question=side), Counting()) for side in sides
-        }
         asked = _tally(search, rules, replace(counting, by=None))
-        tallies = {side: asked if side == rules.question else t for side, t in tallies.items()}
+        tallies = {
+            side: asked
+            if side == rules.question
+            else _tally(search, replace(rules, question=side), Counting())
+            for side in sides
+        }
         if events is None:
             events = search.scheme.assigned(self._documents.stories(search.candidates(), True))
         told: dict[str, Witness] = {}

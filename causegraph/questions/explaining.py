@@ -10,26 +10,25 @@ from causegraph.records.explanation import Explanation, Finding, Remark
 from causegraph.records.graph import Graph
 from causegraph.records.graph_parts import ROLES, Edge, Node, Role, Span
 from causegraph.records.quotes import bounded
+from causegraph.review.roles import Steps, likely_outcome, roles_from_links, steps_of
 
 log = logging.getLogger(__name__)
 
-_CANDIDATE_OUTCOMES = 200
 _UNLINKED = 0.7  # What a cause's confidence counts for if no chain joins it to the outcome.
-
-Steps = Mapping[str, Sequence[str]]
 
 
 def explain(graph: Graph, quiet: bool = False) -> Explanation:
     """Asides are left out, except for a safeguard that failed and a cause that was ruled out."""
     nodes, links_of = graph.causal_nodes(), defaultdict(list)
-    causes: dict[str, list[str]] = defaultdict(list)
     for edge in graph.edges:
         links_of[edge.source].append(edge)
-        if edge.is_fact and edge.sign > 0:
-            causes[edge.target].append(edge.source)
+    causes, _ = steps_of(graph)
     roles: Mapping[str, Role] = {node.id: node.role for node in nodes if node.role}
-    if not roles and (roles := _roles_from_links(graph, causes)) and not quiet:
-        log.info(f"{graph.id} has no stored roles, so they are worked out from its links.")
+    # A graph that was imported, or made by a model that gives no roles, is told by its links.
+    if not roles and (outcome := likely_outcome(graph)):
+        roles = roles_from_links(graph, [outcome])
+        if not quiet:
+            log.info(f"{graph.id} has no stored roles, so they are worked out from its links.")
     distances = _distances([id for id, role in roles.items() if role == "outcome"], causes)
     sentences, findings = split_sentences(graph.text), []
     for node in nodes:
@@ -100,36 +99,3 @@ def _distances(starts: Iterable[str], steps: Steps) -> dict[str, int]:
                 distances[other] = distances[node] + 1
                 front.append(other)
     return distances
-
-
-def _roles_from_links(graph: Graph, causes: Steps) -> dict[str, Role]:
-    """For a graph that was imported, or made by a model that gives no roles.
-
-    The outcome is taken to be the event that is mentioned most and has most behind and after it.
-    """
-    effects = defaultdict(list)
-    for effect, own in causes.items():
-        for cause in own:
-            effects[cause].append(effect)
-
-    def weight(node: Node) -> float:
-        behind, after = (len(_distances([node.id], steps)) for steps in (causes, effects))
-        return float(max(len(node.mentions), 1) * (behind - 1) * after**0.5)
-
-    caused = [node for node in graph.nodes if node.kind == "event" and node.id in causes]
-    caused.sort(key=lambda node: -len(node.mentions))
-    blocked = {edge.target for edge in graph.edges if edge.sign < 0}
-    candidates = caused[:_CANDIDATE_OUTCOMES] or [n for n in graph.nodes if n.id in blocked]
-    if not candidates:
-        return {}
-    outcome = max(candidates, key=weight).id
-    behind = _distances([outcome], causes)
-    roles: dict[str, Role] = dict.fromkeys(_distances([outcome], effects), "aftermath")
-    roles |= {id: "step" if id in causes else "cause" for id in behind}
-    for edge in graph.edges:
-        if edge.sign < 0 and edge.target in behind and edge.source not in behind:
-            if edge.is_fact:
-                roles[edge.source] = "fix"
-            elif edge.modality == "hypothetical":
-                roles[edge.source] = "proposal"
-    return roles | {outcome: "outcome"}
